@@ -1,0 +1,1 @@
+"""The Django project: settings, accounts, search, the API and the command line."""

@@ -1,0 +1,46 @@
+"""The `cbir` command. It imports only the subcommand that is run, so that it starts quickly."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+COMMANDS = {path.stem: path for path in (Path(__file__).parent / "commands").glob("[!_]*.py")}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        import django
+
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cbir.settings")
+        django.setup()
+        command: click.Command = importlib.import_module(f"cbir.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        summaries = [
+            (name, ast.get_docstring(ast.parse(path.read_bytes())) or "")
+            for name, path in sorted(COMMANDS.items())
+        ]
+        with formatter.section("Commands"):
+            formatter.write_dl(summaries)
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="cbir")
+def main() -> None:
+    """Search inside your photos."""
+    if "--help" not in sys.argv:
+        from cbir.install import prepare
+
+        prepare()

@@ -1,0 +1,65 @@
+"""What a search returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from indexer.models import Photo
+from ontology.tree import Box
+
+
+@dataclass(frozen=True)
+class Region:
+    label: str
+    score: float
+    box: Box
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One node of the query, and the probability that it gave one photo."""
+
+    description: str
+    value: float
+    # True where a detector saw it; false where it was inferred by a rule or a likeness.
+    seen: bool = False
+    children: list[Explanation] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Hit:
+    photo: Photo
+    score: float
+    provisional: bool
+    regions: list[Region]
+    explanation: Explanation | None = None
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A way to narrow a search: joined to it with `and`, `query` leaves about `count` photos."""
+
+    group: str  # "things", "scenes" or "years"
+    query: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    count: int
+    reading: str
+    parts: list[str]  # the reading's requirements, which `and` joins
+    notes: list[str]
+    cutoff: float
+    hits: list[Hit]
+    facets: list[Facet] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Something that one photo shows; `word` is a query that finds more of it."""
+
+    word: str
+    kind: str  # of evidence label: "object", "stuff", "scene" and so on
+    score: float
+    boxes: list[Box]

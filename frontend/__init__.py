@@ -1,0 +1,1 @@
+"""The pages: templates, CSS and JavaScript."""

@@ -1,0 +1,1 @@
+"""Files to evidence: the catalogue, scanning, and the work of analysing photos."""

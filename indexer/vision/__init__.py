@@ -1,0 +1,1 @@
+"""Pixels to evidence: pure functions and model wrappers."""

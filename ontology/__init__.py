@@ -1,0 +1,1 @@
+"""Words to meaning: the vocabulary, the grammar and the query tree."""
