@@ -1,0 +1,17 @@
+"""Errors meant for users. Each message is one line that names the remedy."""
+
+
+class IndexerError(Exception):
+    pass
+
+
+class UnreadablePhoto(IndexerError):
+    """The file is not a picture, is damaged, or is past a limit."""
+
+
+class PhotoOffline(IndexerError):
+    """The file cannot be reached now. Nothing is known to be wrong with it."""
+
+
+class ModelUnavailable(IndexerError):
+    """A model could not be downloaded, converted or loaded."""

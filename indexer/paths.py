@@ -1,0 +1,27 @@
+"""File names as database text.
+
+A file name is any bytes, and a database takes only Unicode. So bytes that are not UTF-8 are
+stored as `%XX`, and `%` itself as `%25`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from urllib.parse import unquote, unquote_to_bytes
+
+_UNSAFE = re.compile("[%\udc80-\udcff]")
+
+
+def stored(path: str | os.PathLike[str]) -> str:
+    text = os.fsencode(path).decode(errors="surrogateescape")
+    return _UNSAFE.sub(lambda match: f"%{ord(match[0]) & 0xFF:02X}", text)
+
+
+def on_disk(text: str) -> str:
+    return os.fsdecode(unquote_to_bytes(text))
+
+
+def shown(text: str) -> str:
+    """For people to read: a byte that is not UTF-8 becomes a replacement character."""
+    return unquote(text)
