@@ -1,24 +1,33 @@
-"""Django settings, read from `CBIR_*` environment variables."""
+"""Django settings, read from the `CBIR_*` environment variables that docs/settings.md lists."""
 
 import os
+import zlib
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
+from django.utils.functional import SimpleLazyObject
 
-DATA_DIR = Path(os.environ.get("CBIR_DATA_DIR") or platformdirs.user_data_dir("cbir")).resolve()
+from cbir.accounts import secret_key
+
+# The library
+
+DATA_DIR = (
+    Path(os.environ.get("CBIR_DATA_DIR") or platformdirs.user_data_dir("cbir"))
+    .expanduser()
+    .resolve()
+)
 BROKER_URL = os.environ.get("CBIR_BROKER_URL", "")
 
-INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "indexer"]
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
 if url := os.environ.get("CBIR_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(url)}
+    DATABASES = {"default": dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)}
 else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_DIR / "cbir.sqlite3",
+            "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
                 "transaction_mode": "IMMEDIATE",
@@ -26,3 +35,132 @@ else:
             },
         }
     }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "drf_spectacular_sidecar",
+    "indexer",
+    "cbir.accounts",
+    "cbir.api",
+    "cbir.saved",
+    "frontend",
+]
+
+# Serving
+
+ROOT_URLCONF = "cbir.urls"
+WSGI_APPLICATION = "cbir.wsgi.application"
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "cbir.api.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # straight from the packages, with no collectstatic step
+WHITENOISE_MAX_AGE = 0  # names carry no version, so browsers must ask whether a file has changed
+WHITENOISE_ALLOW_ALL_ORIGINS = False
+
+MAX_REQUEST_BYTES = 512 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 20
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": os.environ.get("CBIR_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        # A mistyped query, and a page of thumbnails waiting its turn, are not the owner's concern.
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
+
+# Security
+
+SECRET_KEY = os.environ.get("CBIR_SECRET_KEY") or SimpleLazyObject(
+    lambda: secret_key.read_or_create(DATA_DIR / "secret-key")
+)
+
+PUBLIC_URL = os.environ.get("CBIR_URL", "").rstrip("/")
+TRUSTED_PROXY = os.environ.get("CBIR_TRUSTED_PROXY", "")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += os.environ.get("CBIR_ALLOWED_HOSTS", "").replace(",", " ").split()
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two would bind the owner's other sites, for years. That is not for a photo search to do.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Cookies ignore ports, so other applications and other libraries on this host need other names.
+_library = f"{zlib.crc32(os.fsencode(PUBLIC_URL or DATA_DIR)):08x}"
+SESSION_COOKIE_NAME = f"cbir-{_library}-session"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+CSRF_COOKIE_NAME = f"cbir-{_library}-csrf"
+CSRF_COOKIE_HTTPONLY = True
+
+AUTH_USER_MODEL = "accounts.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "/"
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "cbir.api.access.BearerToken",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["cbir.api.access.Administrators"],
+    "DEFAULT_RENDERER_CLASSES": ["cbir.api.json.Renderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "cbir.api.json.Parser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cbir.api.json.Negotiation",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "cbir.api.schema.Schema",
+    "EXCEPTION_HANDLER": "cbir.api.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "cbir",
+    "DESCRIPTION": "Search inside untagged photos: by what they show, how many, and where.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_PERMISSIONS": ["cbir.api.access.Viewers"],
+}

@@ -1,0 +1,107 @@
+"""Accounts, and the secrets that stand for them. Only digests of those secrets are stored."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.utils import timezone
+
+LINK_LIFETIME = timedelta(minutes=30)
+
+
+def digest_of(secret: str) -> str:
+    # These secrets are 256 random bits, so a slow hash would add nothing but delay.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Role(models.TextChoices):
+    ADMINISTRATOR = "administrator"
+    VIEWER = "viewer"
+
+
+class Accounts(BaseUserManager["Account"]):
+    def owner(self) -> Account:
+        """The oldest administrator, whom the command line acts as. Made on first use."""
+        if oldest := self.filter(role=Role.ADMINISTRATOR).order_by("id").first():
+            return oldest
+        made = {"role": Role.ADMINISTRATOR, "password": make_password(None)}
+        return self.get_or_create(username="admin", defaults=made)[0]
+
+
+class Account(AbstractBaseUser):
+    username = models.CharField(
+        max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    role = models.CharField(max_length=20, choices=Role, default=Role.VIEWER)
+
+    objects: ClassVar[Accounts] = Accounts()
+    USERNAME_FIELD = "username"
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.role == Role.ADMINISTRATOR
+
+    @property
+    def is_last_administrator(self) -> bool:
+        others = Account.objects.filter(role=Role.ADMINISTRATOR).exclude(pk=self.pk)
+        return self.is_administrator and not others.exists()
+
+
+class Token(models.Model):
+    """Lets a program use the API as `account`, or only to search."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    search_only = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    @classmethod
+    def issue(cls, account: Account, name: str, *, search_only: bool = False) -> tuple[Token, str]:
+        """A new token, and its secret, which cannot be read again."""
+        secret = f"cbir_{secrets.token_urlsafe(32)}"
+        token = cls.objects.create(
+            account=account, name=name, digest=digest_of(secret), search_only=search_only
+        )
+        return token, secret
+
+
+class SignInLink(models.Model):
+    """Signs one browser in, once, without a password."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+    @classmethod
+    def issue(cls, account: Account) -> str:
+        """The path of a new link."""
+        key, now = secrets.token_urlsafe(32), timezone.now()
+        cls.objects.filter(expires__lte=now).delete()
+        cls.objects.create(account=account, digest=digest_of(key), expires=now + LINK_LIFETIME)
+        return f"/sign-in/?key={key}"
+
+    @classmethod
+    def live(cls, key: str) -> models.QuerySet[SignInLink]:
+        return cls.objects.filter(digest=digest_of(key), expires__gt=timezone.now())
+
+    @classmethod
+    def redeem(cls, key: str) -> Account | None:
+        link = cls.live(key).select_related("account").first()
+        # Of two requests that race, only one deletes the row.
+        return link.account if link and link.delete()[0] else None
+
+
+class SignInAttempt(models.Model):
+    """A password that was tried and did not work. In the database, so that processes agree."""
+
+    username = models.CharField(max_length=150)
+    address = models.CharField(max_length=64)
+    time = models.DateTimeField(auto_now_add=True, db_index=True)
