@@ -1,0 +1,85 @@
+"""Running the converted networks.
+
+A network takes one photo on one thread, and photos go side by side. On a CPU that beats both
+batches and threads within an operation, and a photo's results never depend on its neighbours.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from indexer.errors import ModelUnavailable
+from indexer.vision.arrays import Array
+from indexer.vision.networks.store import Network, converted
+
+T = TypeVar("T")
+CUDA = "CUDAExecutionProvider"
+
+_threads = os.cpu_count() or 1
+_loading = threading.Lock()
+
+
+def set_threads(count: int) -> None:
+    """How many photos are analysed at once."""
+    global _threads
+    _threads = max(1, count)
+
+
+def side_by_side(work: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    # BLAS would start threads of its own under each of ours, and they spin while they wait.
+    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_threads) as pool:
+        return list(pool.map(work, *arguments))
+
+
+def folder(network: Network) -> Path:
+    return converted(network, exact=CUDA in _providers())
+
+
+def run(network: Network, **inputs: Array) -> list[Array]:
+    with _loading:
+        session = _session(network)
+    outputs: list[Array] = session.run(None, inputs)
+    return outputs
+
+
+def open_session(model: Path | bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it keeps a plan for every shape of photo
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, providers=_providers())
+
+
+@cache
+def _session(network: Network) -> Any:
+    path = folder(network)
+    try:
+        return open_session(path / "model.onnx")
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise ModelUnavailable(
+            f"Cannot load the model in {path} ({type(error).__name__}). "
+            "Delete that folder, and it will be made again."
+        ) from error
+
+
+@cache
+def _providers() -> list[str]:
+    import onnxruntime
+
+    available = onnxruntime.get_available_providers()
+    return [name for name in (CUDA, "CPUExecutionProvider") if name in available]
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
