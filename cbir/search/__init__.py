@@ -1,0 +1,6 @@
+"""Evidence and meaning to ranked photos."""
+
+from cbir.search.browsing import overview, photo_counts, sightings
+from cbir.search.engine import matching_ids, search
+
+__all__ = ["matching_ids", "overview", "photo_counts", "search", "sightings"]

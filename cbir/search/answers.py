@@ -39,9 +39,10 @@ class Hit:
 class Facet:
     """A way to narrow a search: joined to it with `and`, `query` leaves about `count` photos."""
 
-    group: str  # "things", "scenes" or "years"
+    group: str  # "things", "scenes", "years" or "examples"
     query: str
     count: int
+    cover: int | None = None  # the id of a photo that shows it well
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,129 @@
+"""Why photos matched: the regions that satisfied a query, and the score of each of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cbir.search.answers import Explanation, Region
+from cbir.search.index.columns import Floats, Rows
+from cbir.search.scoring.nouns import can_be_placed
+from cbir.search.scoring.regions import Regions, best_of
+from cbir.search.scoring.scorer import Scorer
+from indexer.vision.evidence import SEGMENT
+from ontology import Ontology, tree
+from ontology.tree import And, Block, Concept, Not, Or, Query, Related, Test, Xor
+
+SHOWN = 0.4  # a region is shown if believed this much, or nearly as much as its photo
+MOST_SHOWN = 24
+
+
+def matching_regions(
+    scorer: Scorer, ontology: Ontology, query: Query, rows: Rows, scores: Floats
+) -> list[list[Region]]:
+    """For each photo, the regions that made it match, best first."""
+    floors = np.minimum(SHOWN, 0.9 * scores)
+    floor = float(floors.min())
+    shown: list[dict[int, Region]] = [{} for _ in rows]
+    for block in _wanted(query):
+        if block.noun and not can_be_placed(block.noun) and not block.test:
+            continue
+        found = scorer.regions(block, rows, floor, distinct=True)
+        if not found.best().all():
+            found = Regions.union([found, _elsewhere(scorer, block, found, floor)])
+        found = found.take(np.flatnonzero(found.belief >= floors.take(found.slots)))
+        for regions in found, *_partners(scorer, block.test, found, floor):
+            labels = scorer.index.region_labels(regions.ids)
+            names = {label: word_for(ontology, label) for label in set(labels)}
+            boxes = regions.fraction("box").astype(float).round(4).tolist()
+            for slot, region, label, belief, box in zip(
+                regions.slots.tolist(),
+                regions.ids.tolist(),
+                labels,
+                regions.belief.astype(float).round(4).tolist(),
+                boxes,
+                strict=True,
+            ):
+                shown[slot].setdefault(region, Region(names[label], belief, tuple(box)))
+    return [sorted(each.values(), key=lambda r: -r.score)[:MOST_SHOWN] for each in shown]
+
+
+def word_for(ontology: Ontology, label: str) -> str:
+    concept = None if label == SEGMENT else ontology.concept_for(label)
+    return concept.name if concept else "region"
+
+
+def _elsewhere(scorer: Scorer, block: Block, found: Regions, floor: float) -> Regions:
+    """What only the classifier saw, in the photos where no detector found the thing."""
+    bare = np.flatnonzero(found.best() == 0)
+    return scorer.regions(block, found.rows.take(bare), floor).widened(found.rows, bare)
+
+
+def _wanted(query: Query) -> Iterator[Block]:
+    match query:
+        case Block():
+            yield query
+        case tree.Count(block) | tree.Amount(block):
+            yield block
+        case And(parts) | Or(parts) | Xor(parts):
+            for part in parts:
+                yield from _wanted(part)
+
+
+def _partners(scorer: Scorer, test: Test | None, found: Regions, floor: float) -> Iterator[Regions]:
+    """The region that best completes each of the test's relations."""
+    match test:
+        case And(parts) | Or(parts) | Xor(parts):
+            for part in parts:
+                yield from _partners(scorer, part, found, floor)
+        case Related(relations, other):
+            for block in [other] if isinstance(other, Block) else other.parts:
+                pairs = scorer.pairs(found, block, floor)
+                strength = pairs.strength(relations)
+                best = best_of(strength, pairs.first, len(found)).take(pairs.first)
+                yield pairs.others.take(
+                    np.unique(pairs.second[strength >= np.maximum(best, floor)])
+                )
+
+
+def explain(scorer: Scorer, ontology: Ontology, query: Query, rows: Rows) -> list[Explanation]:
+    """For each photo, the query's tree with the probability of every node."""
+    children: list[list[Explanation]] = []
+    seen = np.full(
+        len(rows), isinstance(query, tree.Taken | tree.Field | tree.Rating | tree.Format)
+    )
+    scores = scorer.score(query, rows)
+    match query:
+        case And(parts) | Or(parts) | Xor(parts):
+            children = [explain(scorer, ontology, part, rows) for part in parts]
+        case Not(part):
+            children = [explain(scorer, ontology, part, rows)]
+        case tree.Count(block) | tree.Amount(block):
+            children = [explain(scorer, ontology, block, rows)]
+        case Block(Concept() as concept, None):
+            seen = scorer.detected(concept).take(rows) >= scores
+            if 0 < len(concept.definitions) <= 3:
+                children = [explain(scorer, ontology, x, rows) for x in concept.definitions]
+        case Block(noun, test) if test:
+            children = [explain(scorer, ontology, Block(noun), rows)] if noun else []
+            children += _explain_tests(scorer, ontology, query, rows)
+    description = ontology.write(query)
+    return [
+        Explanation(description, round(float(score), 4), bool(saw), list(parts))
+        for score, saw, *parts in zip(scores, seen, *children, strict=True)
+    ]
+
+
+def _explain_tests(
+    scorer: Scorer, ontology: Ontology, block: Block, rows: Rows
+) -> Iterator[list[Explanation]]:
+    """How each photo's best region did in each of the block's tests."""
+    found = scorer.regions(block, rows)
+    order = np.lexsort((-found.belief, found.slots))
+    best = found.take(order[np.diff(found.slots[order], prepend=-1) > 0])
+    for test in filter(None, block.test.parts if isinstance(block.test, And) else [block.test]):
+        description = ontology.write(test)
+        values = best.total(scorer.fit(test, best, block.noun))
+        seen = isinstance(test, tree.Trait | tree.Shade)
+        yield [Explanation(description, round(float(value), 4), seen) for value in values]

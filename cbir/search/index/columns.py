@@ -1,0 +1,74 @@
+"""Named arrays in one safetensors file, mapped into memory, and the encodings that they use."""
+
+from __future__ import annotations
+
+import json
+import mmap
+import os
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import save
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+Floats: TypeAlias = NDArray[np.float32]
+Rows: TypeAlias = NDArray[np.intp]
+
+# Fractions are 16-bit fixed point, which NumPy compares and widens much faster than half floats.
+ONE = 65535
+DTYPES = {
+    "BOOL": "?",
+    "U8": "u1",
+    "I8": "i1",
+    "U16": "<u2",
+    "I32": "<i4",
+    "I64": "<i8",
+    "F16": "<f2",
+    "F32": "<f4",
+}
+
+
+def write(path: Path, columns: Mapping[str, NDArray[Any]]) -> None:
+    with path.open("wb") as file:
+        file.write(save({name: np.ascontiguousarray(array) for name, array in columns.items()}))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read(path: Path) -> Columns:
+    """The arrays as views of the file; the library's own loader would copy them."""
+    with path.open("rb") as file:
+        data = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+    start = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    return {
+        name: data[start:][slice(*entry["data_offsets"])]
+        .view(DTYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in json.loads(data[8:start].tobytes()).items()
+    }
+
+
+def to_fixed(fractions: NDArray[Any]) -> NDArray[np.uint16]:
+    return np.rint(np.nan_to_num(fractions.astype(np.float32)).clip(0, 1) * ONE).astype(np.uint16)
+
+
+def from_fixed(fixed: NDArray[np.uint16]) -> Floats:
+    return fixed * np.float32(1 / ONE)
+
+
+def fold(text: str) -> bytes:
+    """Text without its case and accents, as it is stored and sought."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return text.casefold().encode(errors="replace")
+
+
+def runs(starts: Rows, lengths: Rows) -> Rows:
+    """The ranges `start, ..., start + length - 1`, one after another."""
+    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return shifts + np.arange(len(shifts))

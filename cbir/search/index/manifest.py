@@ -1,0 +1,51 @@
+"""The list of the segments that make up the index. Replacing it publishes a change at once."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgpack
+import numpy as np
+from django.conf import settings
+from django.db import connection
+from numpy.typing import NDArray
+
+FORMAT = 1  # of the manifest and segments; an index of any other is rebuilt
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    name: str
+    checksum: str
+    live: NDArray[np.bool_]  # false for rows that were since deleted or written again
+
+
+def location() -> Path:
+    """The manifest's path. Each database has its own, since photo ids mean nothing in another."""
+    database = connection.settings_dict
+    address = [database[key] for key in ("HOST", "PORT", "NAME") if connection.vendor != "sqlite"]
+    folder = f"{connection.vendor}-{hashlib.sha256(repr(address).encode()).hexdigest()[:8]}"
+    return Path(settings.DATA_DIR, "index", folder, "manifest")
+
+
+def read() -> list[Entry]:
+    version, entries = msgpack.unpackb(location().read_bytes())
+    if version != FORMAT:
+        raise ValueError(f"the index has format {version}")
+    return [
+        Entry(name, checksum, np.unpackbits(np.frombuffer(live, np.uint8), count=size).view(bool))
+        for name, checksum, size, live in entries
+    ]
+
+
+def write(entries: list[Entry]) -> None:
+    packed = [(e.name, e.checksum, len(e.live), np.packbits(e.live).tobytes()) for e in entries]
+    draft = location().with_suffix(".draft")
+    with draft.open("wb") as file:
+        file.write(msgpack.packb([FORMAT, packed]))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(location())

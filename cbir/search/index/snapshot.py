@@ -1,0 +1,116 @@
+"""The segments of one manifest, seen as a single table whose rows are photos."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbir.search.index import manifest
+from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.segment import Segment
+
+# What reading a missing, cut or garbled file can raise.
+DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
+
+
+class Index:
+    def __init__(self, segments: list[Segment], live: list[NDArray[np.bool_]]) -> None:
+        self.segments = segments
+        self.starts = np.cumsum([0, *(segment.size for segment in segments)])
+        self.region_starts = np.cumsum([0, *(len(s.columns["region.row"]) for s in segments)])
+        self.size = int(self.starts[-1])
+        self.live = np.concatenate([np.zeros(0, bool), *live])
+        self.rows: Rows = np.flatnonzero(self.live)
+        self.cache: dict[object, Any] = {}  # for what others derive from this snapshot
+        self._facts: dict[str, NDArray[Any]] = {}
+
+    def __iter__(self) -> Iterator[tuple[Segment, slice]]:
+        for i, segment in enumerate(self.segments):
+            yield segment, slice(self.starts[i], self.starts[i + 1])
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset().union(*(segment.labels for segment in self.segments))
+
+    def fact(self, name: str) -> NDArray[Any]:
+        """A column with a value for each row: `id`, `studied`, `shape`, `taken` or `rating`."""
+        if name not in self._facts:
+            parts = [segment.columns[f"photo.{name}"] for segment in self.segments]
+            self._facts[name] = np.concatenate(parts or [np.zeros(0, np.int64)])
+        return self._facts[name]
+
+    def rows_of(self, photo_ids: Collection[int]) -> Rows:
+        """The rows of those of these photos that are in the index, in the order of rows."""
+        return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
+
+    def scores(self, labels: Collection[str], combine: np.ufunc = np.maximum) -> Floats:
+        """For each row, its scores for these labels, combined."""
+        combined = np.zeros(self.size, np.float32)
+        for segment, rows in self:
+            for span, single in segment.spans("score", labels):
+                owners = segment.columns["score.row"][span].astype(np.intp)
+                values = from_fixed(segment.columns["score.value"][span])
+                if single and len(labels) == 1:
+                    combined[rows][owners] = values
+                else:
+                    combine.at(combined[rows], owners, values)
+        return combined
+
+    def regions(self, labels: Collection[str], rows: Rows, floor: float) -> tuple[Rows, Rows]:
+        """The regions of `rows` that reach `floor`, by photo: each one's index in `rows` and id."""
+        slots, ids = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
+        for i, part in _split(rows, self.starts):
+            slot, at = self.segments[i].regions(labels, rows[part] - self.starts[i], floor)
+            slots.append(slot + part.start)
+            ids.append(at + self.region_starts[i])
+        return np.concatenate(slots), np.concatenate(ids)
+
+    def region_column(self, name: str, ids: Rows) -> NDArray[Any]:
+        """A column's values for regions that are ordered by photo."""
+        parts = [
+            self.segments[i].columns[f"region.{name}"].take(ids[part] - self.region_starts[i], 0)
+            for i, part in _split(ids, self.region_starts)
+        ]
+        return np.concatenate(parts) if parts else self.segments[0].columns[f"region.{name}"][:0]
+
+    def region_labels(self, ids: Rows) -> list[str]:
+        labels = []
+        for i, part in _split(ids, self.region_starts):
+            segment, at = self.segments[i], ids[part] - self.region_starts[i]
+            ends = segment.columns["region.starts"].searchsorted(at, "right")
+            labels += [segment.labels[end - 1] for end in ends.tolist()]
+        return labels
+
+    def containing(self, field: str, text: str) -> NDArray[np.bool_]:
+        return np.concatenate([segment.containing(field, text) for segment in self.segments])
+
+
+def _split(positions: Rows, starts: Rows) -> Iterator[tuple[int, slice]]:
+    """Which part of `positions` falls in each segment that has any."""
+    bounds = positions.searchsorted(starts).tolist()
+    for i in range(len(starts) - 1):
+        if bounds[i] < bounds[i + 1]:
+            yield i, slice(bounds[i], bounds[i + 1])
+
+
+def load() -> Index:
+    """The index as last published. Raises one of `DAMAGE` if it is missing or unreadable."""
+    path = manifest.location()
+    stat = path.stat()
+    return _load((path, stat.st_ino, stat.st_mtime_ns, stat.st_size))
+
+
+_open_segments: dict[str, Segment] = {}
+
+
+@lru_cache(maxsize=1)
+def _load(stamp: object) -> Index:
+    global _open_segments
+    entries, folder = manifest.read(), manifest.location().parent
+    segments = [_open_segments.get(entry.name) or Segment(folder / entry.name) for entry in entries]
+    _open_segments = {segment.name: segment for segment in segments}
+    return Index(segments, [entry.live for entry in entries])

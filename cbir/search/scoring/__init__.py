@@ -1,0 +1,1 @@
+"""Evidence and a query tree to probabilities, in whole-array operations."""
