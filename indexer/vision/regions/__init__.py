@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "describe", "layout_of", "segment", "summarise"]
 
-# Analysers put this in their own versions: raise it whenever a result here changes.
-VERSION = "regions-1"
+# Analysers put this in their own versions: raise it whenever a result here changes,
+# as it does when the colours are fitted again.
+VERSION = "regions-2"
 
 _MODULES = {
     "describe": "description",

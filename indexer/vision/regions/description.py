@@ -30,7 +30,7 @@ def _describe(pixels: Pixels, masks: Masks, nearness: Floats | None) -> NDArray[
     _locate(regions, masks)
 
     # The rim of a mask is partly background, and its edge is not texture.
-    inner = _interiors(masks)
+    inner, inner_share = _interiors(masks)
     weights = inner.reshape(len(masks), -1).astype(np.float32)
     weights /= weights.sum(1, keepdims=True)
 
@@ -38,24 +38,28 @@ def _describe(pixels: Pixels, masks: Masks, nearness: Floats | None) -> NDArray[
         return weights @ image.astype(np.float32, copy=False).ravel()
 
     names = colour.name_pixels(pixels)
-    colours = colour.name_regions(weights @ names)
+    shares = weights @ names
+    outside = ~masks.reshape(len(masks), -1)
+    colours = colour.name_regions(shares, outside @ names / (outside.sum(1, keepdims=True) + 1))
     # The mean of a red bus and its windows is a brown that is nowhere on it.
-    typical = weights * (names.T[colours.argmax(1)] + 1e-4)
+    typical = weights * (names.T[(colours * shares).argmax(1)] + 1e-4)
     regions["colour"] = np.rint(typical @ pixels.reshape(-1, 3) / typical.sum(1, keepdims=True))
 
     lab = to_lab(pixels)
     lightness = np.ascontiguousarray(lab[..., 0])
-    rough_pixels = texture.roughness(lightness)
-    rough = mean(rough_pixels)
+    rough = texture.roughness(lightness)
     traits = dict(zip(COLOURS, colours.T, strict=True))
     traits |= {name: rise(mean(tone), 0.3, 0.65) for name, tone in colour.tones(lab).items()}
-    traits["smooth"] = rise(rough, 0.35, 0.15)
-    traits["textured"] = rise(rough, 0.4, 0.65)
-    traits["stripy"] = rise(mean(texture.stripiness(lightness)), 0.18, 0.34)
+    # A strip has no room for a pattern: its own two edges would pass for stripes.
+    broad = rise(inner_share, 0.6, 0.8)
+    traits["smooth"] = rise(mean(rough), 0.48, 0.24)
+    traits["textured"] = rise(mean(rough), 0.52, 0.74) * broad
+    traits["stripy"] = rise(mean(texture.stripiness(lightness)), 0.15, 0.3) * broad
     traits |= shapes(masks)
-    traits |= shadings(lightness, inner)
+    even = broad * rise(mean(rough), 0.65, 0.4)
+    traits |= {name: shading * even for name, shading in shadings(lightness, inner).items()}
     if nearness is None:
-        sharp = rise(rough / (rough_pixels.mean() + 0.01), 0.4, 1.2)
+        sharp = rise(mean(rough) / (rough.mean() + 0.01), 0.4, 1.2)
         traits["foreground"] = rise(regions["box"][:, 3], 0.5, 0.85) * (0.6 + 0.4 * sharp)
     else:
         traits["foreground"] = mean(nearness)
@@ -85,14 +89,13 @@ def _cells(length: int) -> Floats:
     return np.diff((borders[:, None] - np.arange(length, dtype=np.float32)).clip(0, 1), axis=0)
 
 
-def _interiors(masks: Masks) -> Masks:
-    """Each mask without its outermost pixels, unless that leaves too little of it."""
+def _interiors(masks: Masks) -> tuple[Masks, Floats]:
+    """Each mask without its outermost pixels, unless too little is left; and the share left."""
     inner = masks.copy()
     inner[:, 1:] &= masks[:, :-1]
     inner[:, :-1] &= masks[:, 1:]
     inner[:, :, 1:] &= masks[:, :, :-1]
     inner[:, :, :-1] &= masks[:, :, 1:]
-    for mask, interior in zip(masks, inner, strict=True):
-        if 4 * np.count_nonzero(interior) < np.count_nonzero(mask):
-            interior[:] = mask
-    return inner
+    left = np.array([*map(np.count_nonzero, inner)]) / [*map(np.count_nonzero, masks)]
+    inner[left < 0.25] = masks[left < 0.25]
+    return inner, left

@@ -6,6 +6,7 @@ import math
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from indexer.vision.regions.arrays import Floats, Masks, rise
 
@@ -21,7 +22,7 @@ def shapes(masks: Masks) -> dict[str, Floats]:
     return {
         "straight": rise(stretch, 2.2, 3.2) * rise(straightness, 0.6, 0.85),
         "blob": rise(stretch, 1.4, 0.8) * rise(convexity, 0.72, 0.88) * whole,
-        "round": rise(circularity, 0.68, 0.82) * whole,
+        "round": rise(circularity, 0.65, 0.79) * whole,
         "elongated": rise(stretch, 1.0, 1.9),
         "horizontal": oblong * rise(levelness, 0.45, 0.85),
         "vertical": oblong * rise(levelness, -0.45, -0.85),
@@ -40,6 +41,7 @@ def _measure(mask: Masks) -> tuple[float, ...]:
     major, minor = (xx + yy + difference) / 2, (xx + yy - difference) / 2
 
     outlines, _ = cv2.findContours(crop, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    enclosed = max(map(_pixels_within, outlines))  # a ring is round too
     hull = cv2.convexHull(np.concatenate(outlines))
     perimeter = cv2.arcLength(hull, closed=True)
     _, radius = cv2.minEnclosingCircle(hull)
@@ -48,8 +50,13 @@ def _measure(mask: Masks) -> tuple[float, ...]:
         math.sqrt(major / minor),
         (xx - yy) / (difference + 1e-6),  # 1 lying, -1 standing
         area / (12 * math.sqrt(major * minor)),  # 1 for a bar, less for a bent one
-        area / (cv2.contourArea(hull) + perimeter / 2 + 1),  # the hull joins pixel centres
-        area / (math.pi * (radius + 0.4) ** 2),
+        area / _pixels_within(hull),
+        enclosed / (math.pi * (radius + 0.4) ** 2),
         on_frame / (perimeter + 4),
         area,
     )
+
+
+def _pixels_within(outline: MatLike) -> float:
+    # An outline joins the centres of pixels, and leaves out half of each.
+    return cv2.contourArea(outline) + cv2.arcLength(outline, closed=True) / 2 + 1
