@@ -95,7 +95,8 @@ def status() -> dict[str, int]:
         "photos": states.total() - states[State.GONE],
         "searchable": states[State.GLANCED] + states[State.STUDIED],
         "studied": states[State.STUDIED],
-        "pending": Job.objects.count() + spare.filter(photo__job__isnull=False).count(),
+        "pending": Job.objects.filter(offline=False).count()
+        + spare.filter(photo__job__offline=False).count(),
         "failed": states[State.FAILED],
         "offline": File.objects.filter(offline=True).count(),
     }

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from django.conf import settings
@@ -23,13 +24,21 @@ class Folder(models.Model):
     scanned = models.DateTimeField(null=True)
     problem = models.TextField(default="")  # why all or part of it could not be read
 
-    @property
+    @cached_property
     def root(self) -> Path:
         return Path(paths.on_disk(self.path)) if self.path else settings.DATA_DIR / "uploads"
 
-    @property
+    @cached_property
     def shown(self) -> str:
         return paths.shown(paths.stored(self.root))
+
+    @property
+    def file_count(self) -> int:
+        return self.files.count()
+
+    @property
+    def offline_count(self) -> int:
+        return self.files.filter(offline=True).count()
 
 
 class Content(models.Model):
@@ -139,6 +148,7 @@ class Lease(models.Model):
     pid = models.BigIntegerField()
     born = models.FloatField()  # when that process started, since pids are reused
     expires = models.DateTimeField()
+    preparing = models.BooleanField(default=False)  # it is waiting for models to be downloaded
 
 
 class Job(models.Model):
@@ -151,11 +161,15 @@ class Job(models.Model):
     lease = models.ForeignKey(
         Lease, models.SET_NULL, null=True, related_name="jobs", db_index=False
     )
+    offline = models.BooleanField(default=False)  # it waits for its file to come back
     suspect = models.BooleanField(default=False)  # its batch crashed, so it now runs alone
     attempts = models.SmallIntegerField(default=0)  # crashes while it ran alone
 
     class Meta:
-        indexes = [models.Index(fields=["lease", "stage", "rank", "photo"], name="queue")]
+        indexes = [
+            models.Index(fields=["offline", "lease", "stage", "rank", "photo"], name="queue"),
+            models.Index(fields=["lease"], condition=models.Q(lease__isnull=False), name="leased"),
+        ]
 
 
 class Library(models.Model):
@@ -163,13 +177,19 @@ class Library(models.Model):
 
     paused = models.BooleanField(default=False)
     problem = models.TextField(default="")  # what is keeping the indexer from working
-    scan_wanted = models.BooleanField(default=False)
+    next_scan = models.DateTimeField(null=True)  # null: at once
     versions = models.JSONField(default=dict)  # of the analysers that work was last queued for
     pace = models.JSONField(default=dict)  # recent seconds a photo, by stage
 
     @classmethod
     def get(cls) -> Library:
-        return cls.objects.get_or_create(pk=1)[0]
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def set(cls, **fields: object) -> None:
+        if not cls.objects.filter(pk=1, **fields).exists():
+            with locked():
+                cls.objects.update(**fields)
 
 
 @contextmanager

@@ -1,0 +1,108 @@
+"""Keeps the library current in the background: one thread scans, another indexes."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils import timezone
+
+from indexer import housekeeping, jobs, scanning
+from indexer.errors import IndexerError
+from indexer.models import Library, Stage, locked
+from indexer.storage import storage_errors
+from indexer.worker import Worker
+
+POLL_SECONDS, RETRY_SECONDS = 1, 20
+QUIET_SECONDS = 2  # a file written more recently may still be being copied
+SCAN_SHARE = 0.05  # of the time, at most, goes to rescanning
+TIDY_SECONDS = 86400
+
+log = logging.getLogger(__name__)
+
+
+def advance(worker: Worker, through: Stage = Stage.STUDY) -> bool:
+    """Do a batch here, and say so; or, given a broker, see that the workers are at it."""
+    if not settings.BROKER_URL:
+        return worker.step(through)
+    from indexer.tasks import wake_workers
+
+    wake_workers(through)
+    return False
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self._stop = threading.Event()
+        self._worker = Worker(background=True, stop=self._stop)
+        self._scanner = threading.Thread(target=self._repeat, args=[self._scan], daemon=True)
+        self._indexer = threading.Thread(target=self._repeat, args=[self._index], daemon=True)
+        self._tidied: float | None = None
+
+    def start(self) -> None:
+        self._scanner.start()
+        self._indexer.start()
+
+    def stop(self) -> None:
+        """Returns promptly. The batch in hand goes back to the queue."""
+        self._stop.set()
+        self._indexer.join(10)
+        self._worker.close()
+        self._scanner.join(1)  # a scan can be cut short at any point
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def _index(self) -> bool:
+        return advance(self._worker)
+
+    def _scan(self) -> bool:
+        """When one is due: servers that share the database take turns."""
+        first, due = self._tidied is None, Library.get().next_scan
+        if due and due > timezone.now() and not first:
+            return False
+        if self._tidied is None or time.monotonic() - self._tidied > TIDY_SECONDS:
+            jobs.queue_upgrades()
+            housekeeping.tidy()
+            self._tidied = time.monotonic()
+        started = timezone.now()
+        Library.set(next_scan=started + timedelta(hours=1))
+        try:
+            scanning.scan(QUIET_SECONDS)
+        finally:
+            rest = (timezone.now() - started) / SCAN_SHARE
+            due = timezone.now() + max(rest, timedelta(seconds=settings.SCAN_INTERVAL))
+            with locked():
+                Library.objects.exclude(next_scan=None).update(next_scan=due)
+        return False
+
+    def _repeat(self, step: Callable[[], bool]) -> None:
+        reported = ""
+        while not self._stop.is_set():
+            try:
+                with storage_errors():
+                    pause = 0 if step() else POLL_SECONDS
+                reported = ""
+            except Exception as error:
+                expected = isinstance(error, IndexerError)
+                problem = str(error) if expected else "Indexing met an error. See the server's log."
+                if problem != reported:
+                    log.error("%s", problem, exc_info=not expected)
+                reported, pause = problem, RETRY_SECONDS
+                connection.close()  # it may be the database that went away
+                with suppress(DatabaseError):
+                    Library.set(problem=problem)
+            self._stop.wait(pause)
+        connection.close()

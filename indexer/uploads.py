@@ -1,0 +1,93 @@
+"""Photos that a program adds under its own id. They are kept in the data folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import shutil
+from functools import partial
+from pathlib import Path
+
+from django.db import transaction
+
+from indexer import filing, housekeeping, jobs, paths, thumbnails
+from indexer.catalogue import note_changes
+from indexer.errors import IndexerError
+from indexer.models import File, Folder, Photo, locked
+from indexer.storage import storage_errors
+
+MAX_ID_LENGTH, MAX_NAME_BYTES = 200, 200
+
+
+def add(external_id: str, name: str, data: bytes) -> tuple[Photo, bool]:
+    """The photo, and whether it is new. If the external id is known, its file is replaced."""
+    from indexer.decoding import decode
+
+    if not 0 < len(external_id) <= MAX_ID_LENGTH or not external_id.isprintable():
+        raise IndexerError(f"An external id is 1 to {MAX_ID_LENGTH} printable characters.")
+    decode(data, thumbnails.SIZES["small"])  # so that a bad file cannot replace a good one
+    with storage_errors():
+        with locked():
+            folder, _ = Folder.objects.get_or_create(path="")
+        token = secrets.token_hex(16)
+        file = File(
+            folder=folder,
+            directory=f"{token[:2]}/{token}/",
+            name=paths.stored(_plain(name)),
+            size=len(data),
+            modified=0,
+        )
+        try:
+            _write(file.location, data)
+            created = _catalogue(file, external_id)
+        except BaseException:
+            shutil.rmtree(file.location.parent, ignore_errors=True)
+            raise
+    jobs.prioritise([file.photo_id])
+    return Photo.objects.get(id=file.photo_id), created
+
+
+def remove(photo: Photo) -> None:
+    if photo.external_id is None:
+        raise IndexerError("Only uploads can be removed. Delete this file from its folder instead.")
+    with locked():
+        _delete_files(photo)
+        filing.settle([photo.id])
+        housekeeping.purge([photo.id])
+
+
+def _catalogue(file: File, external_id: str) -> bool:
+    with locked():
+        photo = Photo.objects.filter(external_id=external_id).first()
+        if photo:
+            _delete_files(photo)
+            file.photo = photo
+        else:
+            filing.start_photos([file])
+            Photo.objects.filter(id=file.photo_id).update(external_id=external_id)
+        file.save()
+        filing.settle([file.photo_id])
+        jobs.enqueue([file.photo_id])
+        note_changes([file.photo_id])
+    return photo is None
+
+
+def _delete_files(photo: Photo) -> None:
+    for file in photo.files.select_related("folder"):
+        transaction.on_commit(partial(shutil.rmtree, file.location.parent, ignore_errors=True))
+        file.delete()
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True)
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())  # this may be the only copy
+
+
+def _plain(name: str) -> str:
+    """The end of the given name, made safe to create on any system."""
+    name = re.sub('[\0-\x1f\x7f\ud800-\udfff<>:"|?*]', "_", re.split(r"[/\\]", name)[-1])
+    return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").strip(". ") or "photo"

@@ -1,0 +1,133 @@
+"""Listing the photos under a root, one directory at a time. No Django."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from indexer import paths
+from indexer.formats import SUFFIXES, split_suffix
+
+# What Synology, QNAP, Windows, macOS and Lightroom keep beside photos.
+HOUSEKEEPING = frozenset(
+    (
+        *("@eadir", "#recycle", "#snapshot", "@tmp", "@sharebin", "@synoresource"),
+        *("@recycle", "@recently-snapshot", "@transcode", "@__thumb"),
+        *("$recycle.bin", "recycler", "system volume information", "lost+found"),
+        *("__macosx", "network trash folder", "temporary items"),
+    )
+)
+HOUSEKEEPING_SUFFIX = ".lrdata"
+
+
+class Stamp(NamedTuple):
+    """What tells a rescan that a file needs reading again; fields of `File`."""
+
+    size: int
+    modified: int
+    sidecar: str
+    sidecar_modified: int
+
+
+class Listing(NamedTuple):
+    directory: str  # as stored in `File`, like the names
+    files: dict[str, Stamp]
+
+
+def left_out(name: str) -> bool:
+    name = name.lower()
+    return name.startswith(".") or name in HOUSEKEEPING or name.endswith(HOUSEKEEPING_SUFFIX)
+
+
+class Walk:
+    """Follows links, but enters no directory twice, and none of those in `elsewhere`."""
+
+    def __init__(self, root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> None:
+        self.root = root
+        # Paths within the root that are there, but cannot be read or lead nowhere.
+        self.unreachable: set[str] = set()
+        self.unreadable: list[str] = []  # the directories among them that refused to be listed
+        self._excludes = GitIgnoreSpec.from_lines(excludes) if excludes else None
+        self._elsewhere = {os.path.realpath(path) for path in (root, *elsewhere)}
+        self._directories: list[tuple[str, str]] = []  # within the root, and the real path
+        self._links: list[tuple[str, str]] = []
+
+    def __iter__(self) -> Iterator[Listing]:
+        self._directories.append(("", os.path.realpath(self.root)))
+        while self._directories or self._links:
+            if self._directories:
+                yield from self._list(*self._directories.pop())
+            else:
+                self._follow(*self._links.pop())
+
+    def _follow(self, directory: str, real: str) -> None:
+        target = Path(real)
+        loops = Path(os.path.realpath(self.root)).is_relative_to(target)
+        if not loops and self._elsewhere.isdisjoint(map(str, (target, *target.parents))):
+            self._elsewhere.add(real)
+            self._directories.append((directory, real))
+
+    def _list(self, directory: str, real: str) -> Iterator[Listing]:
+        try:
+            with os.scandir(real) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
+        except OSError:
+            self.unreachable.add(paths.stored(directory))
+            self.unreadable.append(paths.stored(directory))
+            return
+        found: dict[str, os.stat_result] = {}
+        for entry in entries:
+            try:
+                if status := self._visit(directory, entry):
+                    found[entry.name] = status
+            except OSError:
+                path = paths.stored(directory + entry.name)
+                self.unreachable |= {path, f"{path}/"}
+        if files := _stamps(found):
+            yield Listing(paths.stored(directory), files)
+
+    def _visit(self, directory: str, entry: os.DirEntry[str]) -> os.stat_result | None:
+        """Queues a directory; returns the status of a photo or a sidecar."""
+        if left_out(entry.name):
+            return None
+        path = directory + entry.name + ("/" if entry.is_dir() else "")
+        if self._excludes and self._excludes.match_file(path):
+            return None
+        if entry.is_symlink():
+            entry.stat()  # raises if it dangles
+        if entry.is_dir():
+            if entry.is_symlink():
+                self._links.append((path, os.path.realpath(entry)))
+            elif entry.path not in self._elsewhere:
+                self._directories.append((path, entry.path))
+            return None
+        suffix = split_suffix(entry.name)[1]
+        if suffix in SUFFIXES or suffix == "xmp":
+            return entry.stat() if stat.S_ISREG(entry.stat().st_mode) else None
+        return None
+
+
+def _stamps(found: dict[str, os.stat_result]) -> dict[str, Stamp]:
+    """Photos in order of name, each with its sidecar: `a.jpg.xmp`, or else `a.xmp`."""
+    sidecars = {name[:-4].lower(): name for name in found if split_suffix(name)[1] == "xmp"}
+    stamps = {}
+    for name, status in reversed(found.items()):
+        stem, suffix = split_suffix(name)
+        if suffix != "xmp":
+            sidecar = sidecars.get(name.lower()) or sidecars.get(stem, "")
+            stamps[paths.stored(name)] = Stamp(
+                status.st_size,
+                _modified(status),
+                sidecar and paths.stored(sidecar),
+                _modified(found[sidecar]) if sidecar else 0,
+            )
+    return stamps
+
+
+def _modified(status: os.stat_result) -> int:
+    return max(-(2**62), min(status.st_mtime_ns, 2**62))  # some files claim to be from 1601
