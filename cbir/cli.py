@@ -27,6 +27,21 @@ class Commands(click.Group):
         command: click.Command = importlib.import_module(f"cbir.commands.{cmd_name}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        from django.db import DatabaseError
+
+        from indexer.errors import IndexerError
+
+        try:
+            return super().invoke(ctx)
+        except IndexerError as error:
+            raise click.ClickException(str(error)) from None
+        except DatabaseError as error:
+            raise click.ClickException(
+                f"The database failed: {str(error).strip().rstrip('.')}. Check that it can be"
+                " reached and that its disk has room, then run the command again."
+            ) from None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         summaries = [
             (name, ast.get_docstring(ast.parse(path.read_bytes())) or "")

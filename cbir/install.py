@@ -1,9 +1,32 @@
 """Create the data folder and bring its database up to date."""
 
+import click
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
 
 
 def prepare() -> None:
-    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    call_command("migrate", verbosity=0)
+    try:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Two commands may start together on a new library.
+        with FileLock(settings.DATA_DIR / "setup.lock"):
+            if _is_behind():
+                call_command("migrate", verbosity=0)
+    except OSError as error:
+        raise click.ClickException(
+            f"The data folder {settings.DATA_DIR} cannot be written: {error.strerror}."
+            " Set CBIR_DATA_DIR to one that can."
+        ) from None
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        raise click.ClickException(
+            "This library was last used by a newer cbir. Upgrade cbir to open it."
+        )
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))

@@ -35,3 +35,13 @@ def indexed_once(tmp_path_factory, samples):
 def indexed(indexed_once, tmp_path):
     """A data folder, the test's own, of the samples indexed with the real models."""
     return shutil.copytree(indexed_once, tmp_path / "indexed")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that are worth running on each kind of database."""
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & {
+            *item.fixturenames
+        }:
+            item.add_marker("database")

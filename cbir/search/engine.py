@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cbir.search import browsing, publisher
@@ -9,6 +11,7 @@ from cbir.search.answers import Answer, Hit
 from cbir.search.caveats import caveats
 from cbir.search.explaining import explain as explanations
 from cbir.search.explaining import matching_regions
+from cbir.search.likeness import uploads
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches, Sort
 from cbir.search.scoring.scorer import Scorer
 from cbir.words import current_ontology
@@ -76,6 +79,12 @@ def matching_ids(
     cutoff = DEFAULT_CUTOFF if min_score is None else min_score
     matches = Matches.of(Scorer(index), tree, index.rows, cutoff)
     return matches.page(_order(tree, sort), 0, len(matches)).photo_ids
+
+
+def with_examples(query: str, images: Iterable[bytes]) -> str:
+    """The query, asking also for likeness to these image files. They are kept only briefly."""
+    likeness = " ".join(f"like:{uploads.keep(image)}" for image in images)
+    return f"({query}) and {likeness}" if query.strip() and likeness else likeness or query
 
 
 def _read(ontology: Ontology, query: str, lang: str) -> tuple[Query | None, list[str]]:

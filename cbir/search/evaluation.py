@@ -1,0 +1,98 @@
+"""Measure the library's answers against topics that someone has judged."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from cbir.search.engine import matching_ids, with_examples
+from indexer import catalogue
+from indexer.models import Photo
+from ontology.errors import QueryError
+
+
+class BadTopics(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Topic:
+    family: str
+    query: str
+    example: int | None
+    relevant: frozenset[int]
+    unjudged: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Measure:
+    topic: Topic
+    average_precision: float  # with no cut-off
+    f1: float  # at the default one
+    refusal: str = ""
+
+
+def read_topics(path: Path) -> list[Topic]:
+    """One JSON object a line. Photos are named by file name, or by the end of their path."""
+    names = _Names()
+    topics = []
+    for number, line in enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1):
+        try:
+            if line.strip():
+                topics.append(_topic(json.loads(line), names))
+        except ValueError as error:
+            raise BadTopics(f"Line {number} of {path.name}: {error}.") from None
+    if not topics:
+        raise BadTopics(f"{path.name} has no topics.")
+    return topics
+
+
+def measure(topic: Topic) -> Measure:
+    query = topic.query
+    if topic.example:
+        example = Photo.objects.get(id=topic.example)
+        query = with_examples(query, [catalogue.original(example).read_bytes()])
+    try:
+        ranked, returned = (
+            [photo for photo in matching_ids(query, min_score=least) if photo not in topic.unjudged]
+            for least in (0, None)
+        )
+    except QueryError as error:
+        return Measure(topic, 0, 0, error.message)
+    ranks = [rank for rank, photo in enumerate(ranked, 1) if photo in topic.relevant]
+    precision = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(topic.relevant)
+    right = len(topic.relevant.intersection(returned))
+    return Measure(topic, precision, 2 * right / (len(returned) + len(topic.relevant)))
+
+
+class _Names:
+    def __init__(self) -> None:
+        self.by_name: dict[str, list[tuple[int, str]]] = {}
+        for photo, name, path in Photo.objects.values_list("id", "name", "path"):
+            self.by_name.setdefault(name, []).append((photo, "/" + path.replace("\\", "/")))
+
+    def id_of(self, name: str) -> int:
+        ending = "/" + name.strip().replace("\\", "/")
+        named = self.by_name.get(ending.rpartition("/")[2], [])
+        found = [photo for photo, path in named if path.endswith(ending)]
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} photos are called {name!r}; put its folder before it")
+        if not found:
+            raise ValueError(f"no photo in the library is called {name!r}")
+        return found[0]
+
+
+def _topic(fields: object, names: _Names) -> Topic:
+    match fields:
+        case {"relevant": [_, *_] as relevant} if fields.get("query") or fields.get("example"):
+            family, query, example = (
+                str(fields.get(key) or "") for key in ("family", "query", "example")
+            )
+            judged, unjudged = (
+                frozenset(names.id_of(str(name)) for name in listed)
+                for listed in (relevant, fields.get("unjudged") or [])
+            )
+            like = names.id_of(example) if example else None
+            return Topic(family or "topics", query, like, judged, unjudged - judged)
+    raise ValueError('a topic needs a "query" or an "example", and a list of "relevant" photos')
