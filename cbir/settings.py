@@ -9,6 +9,7 @@ import dj_database_url
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
+from cbir import environment
 from cbir.accounts import secret_key
 
 # The library
@@ -19,8 +20,10 @@ DATA_DIR = (
     .resolve()
 )
 BROKER_URL = os.environ.get("CBIR_BROKER_URL", "")
+SCAN_INTERVAL = environment.whole_number("CBIR_SCAN_INTERVAL", 10)
+THREADS = environment.whole_number("CBIR_THREADS", environment.usable_cores())
 
-if url := os.environ.get("CBIR_DATABASE_URL"):
+if url := environment.url("CBIR_DATABASE_URL", "postgres", "postgresql"):
     DATABASES = {"default": dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)}
 else:
     DATABASES = {
@@ -29,7 +32,10 @@ else:
             "NAME": DATA_DIR / "cbir.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "init_command": (
+                    "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+                    "PRAGMA journal_size_limit=67108864"
+                ),
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
             },
@@ -49,6 +55,7 @@ INSTALLED_APPS = [
     "cbir.accounts",
     "cbir.api",
     "cbir.saved",
+    "cbir.words",
     "frontend",
 ]
 
@@ -58,7 +65,8 @@ ROOT_URLCONF = "cbir.urls"
 WSGI_APPLICATION = "cbir.wsgi.application"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "cbir.api.middleware.content_security_policy",
+    "cbir.api.middleware.protective_headers",
+    "cbir.api.middleware.refuse_nul",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -84,15 +92,16 @@ WHITENOISE_USE_FINDERS = True  # straight from the packages, with no collectstat
 WHITENOISE_MAX_AGE = 0  # names carry no version, so browsers must ask whether a file has changed
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 
-MAX_REQUEST_BYTES = 512 * 2**20
+MAX_REQUEST_BYTES = 256 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 20
 
+_log_level = environment.choice("CBIR_LOG_LEVEL", "warning", "debug", "info", "error")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("CBIR_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level.upper()},
     "loggers": {
         # A mistyped query, and a page of thumbnails waiting its turn, are not the owner's concern.
         "django": {"handlers": [], "level": "ERROR"},
@@ -107,7 +116,7 @@ SECRET_KEY = os.environ.get("CBIR_SECRET_KEY") or SimpleLazyObject(
     lambda: secret_key.read_or_create(DATA_DIR / "secret-key")
 )
 
-PUBLIC_URL = os.environ.get("CBIR_URL", "").rstrip("/")
+PUBLIC_URL = environment.origin("CBIR_URL")
 TRUSTED_PROXY = os.environ.get("CBIR_TRUSTED_PROXY", "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("CBIR_ALLOWED_HOSTS", "").replace(",", " ").split()
@@ -151,7 +160,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cbir.api.json.Negotiation",
-    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_PAGINATION_CLASS": "cbir.api.paging.ById",
     "DEFAULT_SCHEMA_CLASS": "cbir.api.schema.Schema",
     "EXCEPTION_HANDLER": "cbir.api.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
@@ -162,5 +171,4 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_PERMISSIONS": ["cbir.api.access.Viewers"],
 }
