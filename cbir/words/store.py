@@ -1,0 +1,110 @@
+"""Reads and edits users' words. An edit is checked with all the others, and is whole or refused."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import transaction
+
+from cbir.words.models import Revision, Word
+from ontology import Ontology
+from ontology.entries import Entry, key_of
+from ontology.errors import QueryError
+from ontology.extension import TAUGHT, check, extend, settle_name
+
+MAX_TURTLE_BYTES = 2_000_000
+
+
+def shipped() -> Ontology:
+    return Ontology.shipped(settings.DATA_DIR / "cache")
+
+
+def current_ontology() -> Ontology:
+    return _ontology(Revision.objects.values_list("stamp", flat=True).first(), date.today())
+
+
+@lru_cache(maxsize=1)
+def _ontology(stamp: uuid.UUID | None, today: date) -> Ontology:
+    """The day is part of the key, since a definition may say `last week`."""
+    return extend(shipped(), list(own_words().values()))
+
+
+def own_words() -> dict[str, Entry]:
+    """By the key of each name."""
+    return {key_of(word.name): word.entry() for word in Word.objects.order_by("name")}
+
+
+@contextmanager
+def _editing() -> Iterator[dict[str, Entry]]:
+    with transaction.atomic():
+        Revision.objects.update_or_create(pk=1, defaults={"stamp": uuid.uuid4()})
+        before = own_words()
+        after = dict(before)
+        yield after
+        changed = [word for key, word in after.items() if before.get(key) != word]
+        gone = [word.name for key, word in before.items() if after.get(key) != word]
+        check(shipped(), list(before.values()), list(after.values()))
+        Word.objects.filter(name__in=gone).delete()
+        Word.objects.bulk_create(map(Word.of, changed))
+
+
+def save(entries: Iterable[Entry]) -> list[str]:
+    """Add words, or replace those of the same names, which stay taught if they were."""
+    names = []
+    with _editing() as words:
+        for entry in entries:
+            entry = settle_name(shipped(), entry, words)
+            key = key_of(entry.name)
+            taught = (
+                [x for x in words[key].detectors if x.startswith(TAUGHT)] if key in words else []
+            )
+            words[key] = replace(entry, detectors=tuple(dict.fromkeys([*entry.detectors, *taught])))
+            names.append(entry.name)
+    return names
+
+
+def delete(name: str) -> None:
+    with _editing() as words:
+        word = words.pop(key_of(name), None)
+        if word is None:
+            raise QueryError(f"“{name}” is not one of this library's own words.")
+        if TAUGHT + word.name in word.detectors:
+            raise QueryError(f"“{word.name}” was taught by example. Remove it where it was taught.")
+
+
+def set_taught(name: str, taught: bool) -> str:
+    with _editing() as words:
+        name = settle_name(shipped(), Entry(name, detectors=(TAUGHT,)), words).name
+        word = words.pop(key_of(name), Entry(name))
+        others = tuple(label for label in word.detectors if label != TAUGHT + name)
+        if taught:
+            words[key_of(name)] = replace(word, detectors=(*others, TAUGHT + name))
+        elif others or word.definitions or (name in shipped().concepts.entries and word.labels):
+            words[key_of(name)] = replace(word, detectors=others)
+    return name
+
+
+def import_turtle(data: bytes) -> list[str]:
+    from ontology.turtle import read_turtle
+
+    if len(data) > MAX_TURTLE_BYTES:
+        raise QueryError(f"A Turtle file can have up to {MAX_TURTLE_BYTES:,} bytes.")
+    try:
+        entries = read_turtle([data.decode("utf-8-sig")])
+    except UnicodeDecodeError:
+        raise QueryError("A Turtle file must be text in UTF-8. Save it again as that.") from None
+    if not entries:
+        raise QueryError("This file describes no words. Give each one a skos:prefLabel.")
+    return save(entries)
+
+
+def export_turtle() -> str:
+    from ontology.turtle import write_turtle
+
+    return write_turtle(own_words().values())

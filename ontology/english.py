@@ -1,0 +1,40 @@
+"""The English words that the ontology lacks, from WordNet. Read only when a query has one."""
+
+from __future__ import annotations
+
+import bisect
+import gzip
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+WORD_LIST = Path(__file__).parent / "vocabulary" / "english.tsv.gz"
+
+
+class EnglishWord(NamedTuple):
+    # Its commonest use: `n`oun, `v`erb, `a`djective or adverb, or `p`roper name.
+    part: str
+    common: bool
+    # The concept that it is a kind of, if any, and whether that is too broad to stand in for it.
+    kind_of: str
+    loosely: bool
+
+
+@cache
+def _lines() -> list[str]:
+    """Sorted lines of a word, its flags and its concept. Bisecting them beats building a dict."""
+    return gzip.decompress(WORD_LIST.read_bytes()).decode().splitlines()
+
+
+def look_up(key: str) -> EnglishWord | None:
+    lines = _lines()
+    at = bisect.bisect_left(lines, key + "\t")
+    if at == len(lines) or not lines[at].startswith(key + "\t"):
+        return None
+    _, flags, kind_of = lines[at].split("\t")
+    return EnglishWord(flags[0], "*" in flags, kind_of, "~" in flags)
+
+
+@cache
+def common_words() -> list[str]:
+    return [line.partition("\t")[0] for line in _lines() if "*" in line]

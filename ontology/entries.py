@@ -1,0 +1,53 @@
+"""One word of the vocabulary, as a Turtle file describes it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+ENGLISH = "en"
+NOUN = "NOUN"
+WORD = r"[^\W_]+(?:'[^\W_]+)*"
+
+# A `narrower` label names something that cannot be told from the concept: `puppy` for `dog`.
+LabelKind = Literal["preferred", "synonym", "plural", "narrower"]
+
+
+class Label(NamedTuple):
+    text: str
+    lang: str = ENGLISH
+    kind: LabelKind = "synonym"
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str  # the English label that readings use
+    role: str = NOUN  # the tag that the grammar sees
+    value: str = ""  # which word of that role it is
+    labels: tuple[Label, ...] = ()  # besides the name
+    parents: tuple[str, ...] = ()
+    top: bool = False  # it is meant to have no parents
+    detectors: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    synsets: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()  # of a language
+    comment: str = ""
+
+    def label(self, lang: str) -> str:
+        """What to call it in a language."""
+        preferred = (x.text for x in self.labels if x.lang == lang and x.kind == "preferred")
+        return next(preferred, self.name)
+
+
+def fold(word: str) -> str:
+    """A word without its case, accents, apostrophes or possessive ending."""
+    letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'").removesuffix("'s"))
+    return "".join(c for c in letters if c != "'" and not unicodedata.combining(c))
+
+
+def key_of(label: str) -> str:
+    """The spelling under which a label is looked up. Symbols, such as `>=`, are their own."""
+    words = re.findall(WORD, unicodedata.normalize("NFC", label).replace("’", "'"))
+    return (" ".join(map(fold, words)) + ":" * label.endswith(":")) if words else label

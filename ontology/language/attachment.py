@@ -1,0 +1,123 @@
+"""Decides what each `and`, `or`, `not` and comma belongs to, so that the grammar need not guess.
+
+                  joins or negates      as in
+BLEND, NON        looks and places      red or blue bus; person not in the centre
+CHAIN, NEVER      a subject's links     person above horse and touching it
+JOIN, NO          requirements          bus and no car
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ontology.language.tokens import Action, Token, drop, retag, rewrite
+from ontology.lexicon import Sense
+
+AND = Sense("CONJUNCTION", "and", "and")
+TEST = "(LOOK | PLACE | SIZE)"
+HEAD = "(NOUN | PHRASE | REGION)"
+LINK = "(RELATION | PREPOSITION)"
+ENDING = f"({HEAD} | {TEST} | CLOSE | IT | FACT)"
+# What follows is the beginning of a new block, not more about the last one.
+NEW_BLOCK = f"(NOT* LOOK (CONJUNCTION? NOT* LOOK){{0,8}} | NOT* SIZE | PLACE LOOK*)? {HEAD}"
+ITEM = f"LOOK* {HEAD}"
+LIST = f"{ITEM} ((CONJUNCTION | COMMA) {ITEM} (?!{LINK} | COMMA SIZE))+"
+
+
+def attach(tokens: list[Token], notes: list[str]) -> list[Token]:
+    for pattern, action in _rules(notes):
+        tokens = rewrite(tokens, pattern, action)
+    return tokens
+
+
+def _rules(notes: list[str]) -> list[tuple[str, Action]]:
+    def neither(run: list[Token]) -> list[Token]:
+        if any(token.tag == "CONJUNCTION" and token.value.value == "or" for token in run):
+            notes.append(f"Read “{run[0].text} … or …” as none of them.")
+            return _bracket_list(run)
+        return run
+
+    return [
+        # Words that add nothing where they stand.
+        ("« COMMA+ » (CONJUNCTION | COMMA | CLOSE | $)", drop),
+        ("(^ | OPEN | CONJUNCTION) « COMMA »", drop),
+        (
+            f"« PREPOSITION+ » (NOT? OPEN* NOT? (PLACE | SIZE (?!{HEAD})) | {LINK} | FACT | WITHOUT | COMMA | $)",
+            drop,
+        ),
+        (f"« NO » PREPOSITION? (PLACE (?!{HEAD}) | RELATION | PREPOSITION | FACT)", retag("NOT")),
+        ("PREPOSITION (NO | NOT)", lambda run: [run[1].retagged("WITHOUT")]),
+        ("PREPOSITION IT", drop),  # with a dog in it
+        (
+            f"(NOUN | PHRASE) « PREPOSITION » LOOK+ (?!LOOK | {NEW_BLOCK} | CONJUNCTION LOOK+ {HEAD})",
+            _wearing,
+        ),
+        # Lists of nouns that all belong to the word before them.
+        (f"{LINK} {LIST}", _bracket_object),
+        (f"WITHOUT {LIST}", neither),
+        ("WITHOUT", retag("NO")),
+        # After a comma, a property on its own is the subject's.
+        (f"{ENDING} « COMMA » (?!{NEW_BLOCK}) NOT* {TEST}", _comma_link),
+        (
+            "(^ | OPEN | CONJUNCTION | QUANTITY | NO | PREPOSITION | RELATION) LOOK+ « ALSO » LOOK",
+            drop,
+        ),
+        (
+            f"({HEAD} | PLACE | CLOSE | ALSO) (NOT* LOOK)+ « CONJUNCTION » {NEW_BLOCK}",
+            retag("JOIN"),
+        ),
+        (f"(^ | OPEN | CONJUNCTION | QUANTITY | NO | {LINK}) LOOK+ « COMMA » LOOK+ {HEAD}", drop),
+        ("LOOK « CONJUNCTION » NOT* LOOK", retag("BLEND")),
+        (f"PLACE « CONJUNCTION » (?!{NEW_BLOCK}) NOT* PLACE", retag("BLEND")),
+        (f"(LOOK | SIZE) « CONJUNCTION » (?!{NEW_BLOCK}) NOT* (LOOK | SIZE)", retag("BLEND")),
+        (f"{TEST} « CONJUNCTION » (?!{NEW_BLOCK}) NOT* {TEST}", retag("CHAIN")),
+        (f"{ENDING} « CONJUNCTION » (?!{NEW_BLOCK}) NOT* (PLACE | SIZE | {LINK})", retag("CHAIN")),
+        (f"{ENDING} « COMMA » NOT* {LINK}", _comma_link),
+        (f"({HEAD} | {TEST} | CLOSE | IT) NOT? « FACT (CONJUNCTION NOT? FACT)+ »", _chain_facts),
+        (f"(BLEND | CHAIN | ALSO | QUANTITY | {LINK}) « NOT+ » {TEST}", retag("NON")),
+        (f"({HEAD} | {TEST} | CLOSE) « NOT+ » (?!{NEW_BLOCK}) {TEST}", retag("NON")),
+        ("(^ | OPEN | CONJUNCTION | COMMA | JOIN) NOT? LOOK+ « NOT+ » LOOK", retag("NON")),
+        ("« NOT » LOOK (BLEND | NON)", retag("NON")),
+        (f"({ENDING} | CHAIN | ALSO) « NOT+ » ({LINK} | FACT)", retag("NEVER")),
+        ("NOT", retag("NO")),
+        ("CONJUNCTION", retag("JOIN")),
+        ("COMMA", lambda run: [replace(run[0], tag="JOIN", value=AND)]),
+        # Requirements side by side are all required.
+        (f"{ENDING} « NO | QUANTITY »", _join_before),
+        (f"(FACT | IT) « {HEAD} | OPEN | (?= NON* {TEST}+ {HEAD}) (NON | {TEST}) »", _join_before),
+        (
+            f"(FACT | IT) « NON | {TEST} »",
+            lambda run: [replace(run[0], tag="ALSO", value=AND), *run],
+        ),
+    ]
+
+
+def _comma_link(run: list[Token]) -> list[Token]:
+    return [replace(run[0], tag="ALSO", value=AND)]
+
+
+def _join_before(run: list[Token]) -> list[Token]:
+    return [replace(run[0], tag="JOIN", value=AND), *run]
+
+
+def _chain_facts(run: list[Token]) -> list[Token]:
+    return [token.retagged("CHAIN") if token.tag == "CONJUNCTION" else token for token in run]
+
+
+def _wearing(run: list[Token]) -> list[Token]:
+    """A `woman in red` is red herself, but a `street with red` only has some."""
+    return [] if run[0].value.name == "in" else run
+
+
+def _bracket_object(run: list[Token]) -> list[Token]:
+    word = run[0].value
+    return _bracket_list(run) if word.name in ("surrounded by", "among") else run
+
+
+def _bracket_list(run: list[Token]) -> list[Token]:
+    """In `a, b or c`, the commas say `or` too."""
+    words = [token.value for token in run if token.tag == "CONJUNCTION"] or [AND]
+    items = [
+        replace(t, tag="CONJUNCTION", value=words[-1]) if t.tag == "COMMA" else t for t in run[1:]
+    ]
+    return [run[0], run[1].retagged("OPEN"), *items, run[-1].retagged("CLOSE")]

@@ -1,0 +1,284 @@
+"""Turns a parse into a query tree.
+
+A link, such as `near a tree` or `on the beach`, may say something of its subject's region or of the
+whole photo. So links are trees whose leaves are tests and queries, until `_apply` sorts them out.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import lark
+
+from ontology.language.tokens import Token
+from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, join, leaves
+from ontology.tree import Amount, And, Block, Count, Not, Or, Phrase, Query, Related, Relation, Xor
+
+if TYPE_CHECKING:
+    from ontology.concepts import Concepts
+
+PRECEDENCE = (("or", Or), ("xor", Xor), ("and", And))  # loosest first
+
+
+@dataclass(frozen=True)
+class Subject:
+    main: Any
+    # The other nouns of a compound: `city`, in `city bus`.
+    others: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Requirement:
+    main: Any
+    # What its links ask of the whole photo. `no dogs on the beach` negates only the dogs.
+    setting: tuple[Any, ...] = ()
+
+    @property
+    def whole(self) -> Any:
+        return join(And, [self.main, *self.setting])
+
+
+@dataclass(frozen=True)
+class Link:
+    word: Token
+    other: Subject | None  # none for `it`
+    quantity: Token | None = None
+
+
+class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
+    def __init__(self, concepts: Concepts, notes: list[str]) -> None:
+        super().__init__()
+        self.concepts, self.notes = concepts, notes
+
+    def __default_token__(self, token: lark.Token) -> Any:
+        tagged: Token = token.value
+        return tagged.value if tagged.tag in ("LOOK", "PLACE", "SIZE", "FACT") else tagged
+
+    def query(self, items: list[Any]) -> Any:
+        return _combine([item.whole if isinstance(item, Requirement) else item for item in items])
+
+    def looks(self, items: list[Any]) -> Any:
+        return _combine(items)
+
+    def opposite(self, items: list[Any]) -> Any:
+        return Not(items[1])
+
+    def absence(self, items: list[Any]) -> Requirement:
+        return replace(items[1], main=Not(items[1].main))
+
+    def group(self, items: list[Any]) -> Subject:
+        return Subject(items[1])
+
+    def same_other(self, items: list[Any]) -> Link:
+        return Link(items[0], None)
+
+    def relation(self, items: list[Any]) -> Link:
+        return Link(items[0], items[-1], *items[1:-1])
+
+    def tail(self, items: list[Any]) -> tuple[Token | None, Any]:
+        word = items.pop(0) if isinstance(items[0], Token) else None
+        return word if word and word.tag == "CHAIN" else None, join(And, items)
+
+    def subject(self, parts: list[Any]) -> Subject:
+        """Looks describe the noun after them, or else the last one. Places, the one before."""
+        if len(parts) == 1 and isinstance(parts[0], Subject):
+            return parts[0]
+        heads: list[Any] = []
+        waiting: list[Any] = []
+        for part, following in pairwise([*parts, None]):
+            if isinstance(part, Subject):
+                part = _as_test(part.main) or part
+            if isinstance(part, Token | Subject):
+                head = part.main if isinstance(part, Subject) else Block(part.value)
+                # The `red` of `red city bus` is the bus's.
+                qualifies = isinstance(following, Token) and not self._is_thing(head)
+                heads.append(head if qualifies else _restrict(head, *waiting))
+                waiting = waiting if qualifies else []
+            elif heads and self.concepts.is_place(part):
+                heads[-1] = _restrict(heads[-1], *waiting, part)
+                waiting = []
+            else:
+                waiting.append(part)
+        heads[-1:] = [_restrict(heads[-1] if heads else Block(), *waiting)]
+        main = next((i for i, head in enumerate(heads) if self._is_thing(head)), -1)
+        return Subject(heads.pop(main), tuple(heads))
+
+    def links_alone(self, items: list[Any]) -> Requirement:
+        """Such as `on the beach`, or `above water`, which any region may satisfy."""
+        links = conjuncts(self._links(None, [(None, items[0]), *items[1:]]))
+        tests = [link for link in links if not _is_query(link)]
+        regions = [_apply(Block(), join(And, tests)).whole] if tests else []
+        return Requirement(join(And, [*filter(_is_query, links), *regions]))
+
+    def clause(self, items: list[Any]) -> Requirement:
+        quantity = items.pop(0) if isinstance(items[0], Token) else None
+        subject, *tails = items
+        main = subject.main
+        if tails and (word := tails[0][0]) and word.value.value != "and":
+            # In `dog on the left or near a cat`, the place is the first of the alternatives.
+            if not (isinstance(main, Block) and main.test):
+                raise word.error(f"“{word.text}” needs a thing to look for after it.")
+            *kept, last = conjuncts(main.test)
+            main, tails = Block(main.noun, all_tests(*kept)), [(None, last), *tails]
+        applied = _apply(main, self._links(main, tails))
+        counted = self._count(quantity, applied.main) if quantity else applied.main
+        return replace(applied, main=join(And, [counted, *subject.others]))
+
+    def _links(self, subject: Any, tails: list[tuple[Token | None, Any]]) -> Any:
+        """Links side by side all hold, so `or` reaches only as far as its neighbours."""
+        runs: list[list[Any]] = []
+        for word, link in tails:
+            runs[-1:] = [[*runs[-1], word, link]] if word and runs else [*runs[-1:], [link]]
+        return self._resolve(subject, join(And, map(_combine, runs)))
+
+    def _resolve(self, subject: Any, node: Any) -> Any:
+        if isinstance(node, Not):
+            return Not(self._resolve(subject, node.part))
+        if isinstance(node, Link):
+            return self._relate(subject, node)
+        if not isinstance(node, CONNECTIVES):
+            return node
+        parts: list[Any] = []
+        for part in node.parts:
+            if isinstance(node, And) and _points_back(part):
+                parts = _relate_again(parts, part)
+            else:
+                parts += (
+                    conjuncts(self._resolve(subject, part))
+                    if isinstance(node, And)
+                    else [self._resolve(subject, part)]
+                )
+        return join(type(node), parts)
+
+    def _relate(self, subject: Any, link: Link) -> Any:
+        if link.other is None:
+            raise link.word.error(
+                "“it” needs an earlier relation, as in “person above horse and touching it”."
+            )
+        other, others = link.other.main, link.other.others
+        relations = _relations(link.word)
+        counted = [self._count(link.quantity, other)] if link.quantity else []
+        if link.word.tag == "PREPOSITION":
+            if counted or not (relations and self._is_thing(subject) and self._is_thing(other)):
+                return join(And, [*(counted or [other]), *others])
+            if relations == (Relation.INSIDE,) and self.concepts.is_worn(other):
+                relations = (Relation.CLOSE_TO,)
+        elif any(map(self.concepts.is_scene, leaves(other))):
+            self.notes.append(f"A scene fills the photo, so “{link.word.text}” is read as “and”.")
+            return join(And, [other, *others])
+        blocks = other.parts if isinstance(other, And | Or) else [other]
+        if not all(isinstance(block, Block) for block in blocks):
+            raise link.word.error(
+                f"“{link.word.text}” needs a thing after it, or a list of things."
+            )
+        return join(And, [Related(relations, other), *counted, *others])
+
+    def _is_thing(self, query: Any) -> bool:
+        return all(map(self.concepts.is_thing, leaves(query)))
+
+    def _count(self, token: Token, query: Any) -> Any:
+        if isinstance(query, CONNECTIVES):
+            return type(query)(tuple(self._count(token, part) for part in query.parts))
+        if not isinstance(query, Block):
+            raise token.error(f"“{token.text}” needs something to count, as in “2 dogs”.")
+        low, high, degree, vague = token.value
+        countable = self.concepts.is_countable(query)
+        if degree and (low is None or not countable):
+            return query if low and self.concepts.is_thing(query) else Amount(query, degree)
+        if query.noun and not countable and (vague or low > 1):
+            name = query.noun.text if isinstance(query.noun, Phrase) else query.noun.name
+            if vague or isinstance(query.noun, Phrase):
+                self.notes.append(f"Left out “{token.text}”, since “{name}” cannot be counted.")
+                return query
+            self.notes.append(
+                f"No detector tells one “{name}” from the next, so its count is rough."
+            )
+        elif vague and low != high:
+            self.notes.append(
+                f"Read “{token.text}” as {f'{low} to {high}' if high else f'at least {low}'}."
+            )
+        return Count(query, low, high)
+
+
+def _combine(items: list[Any], level: int = 0) -> Any:
+    """Operands with connectives between them, grouped by precedence."""
+    if len(items) == 1:
+        return items[0]
+    word, connective = PRECEDENCE[level]
+    cuts = [i for i in range(1, len(items), 2) if items[i].value.value == word]
+    runs = (items[start + 1 : end] for start, end in pairwise([-1, *cuts, len(items)]))
+    return join(connective, (_combine(run, level + 1) for run in runs))
+
+
+def _relations(word: Token) -> tuple[Relation, ...]:
+    return tuple(Relation(name) for name in word.value.value.split(", ") if name)
+
+
+def _points_back(link: Any) -> bool:
+    link = link.part if isinstance(link, Not) else link
+    return isinstance(link, Link) and link.other is None
+
+
+def _relate_again(parts: list[Any], link: Any) -> list[Any]:
+    """`it` is the region on the far side of the last relation."""
+    word = (link.part if isinstance(link, Not) else link).word
+    for i, part in reversed(list(enumerate(parts))):
+        if isinstance(part, Related):
+            both = replace(part, relations=tuple(dict.fromkeys(part.relations + _relations(word))))
+            return (
+                [*parts, Not(both)]
+                if isinstance(link, Not)
+                else [*parts[:i], both, *parts[i + 1 :]]
+            )
+    raise word.error("“it” needs an earlier relation, as in “person above horse and touching it”.")
+
+
+def _is_query(link: Any) -> bool:
+    return not any(isinstance(leaf, TESTS) for leaf in leaves(link))
+
+
+def _is_test(link: Any) -> bool:
+    return all(isinstance(leaf, TESTS) for leaf in leaves(link))
+
+
+def _as_test(query: Any) -> Any:
+    """What brackets without a noun say of the noun beside them, as in `(red or blue) bus`."""
+    if not all(isinstance(leaf, Block) and leaf.test and not leaf.noun for leaf in leaves(query)):
+        return None
+    if isinstance(query, Block):
+        return query.test
+    if isinstance(query, Not):
+        return Not(_as_test(query.part))
+    return join(type(query), map(_as_test, query.parts))
+
+
+def _restrict(query: Any, *tests: Any) -> Any:
+    """The query, with each of its subjects made to pass the tests."""
+    if not tests:
+        return query
+    match query:
+        case Block(noun, test):
+            return Block(noun, all_tests(test, *tests))
+        case Count(block=block) | Amount(block=block):
+            return replace(query, block=_restrict(block, *tests))
+        case Not(part):
+            return Not(_restrict(part, *tests))
+        case And(parts) | Or(parts) | Xor(parts):
+            return type(query)(tuple(_restrict(part, *tests) for part in parts))
+    return join(And, [query, Block(None, all_tests(*tests))])
+
+
+def _apply(subject: Any, links: Any) -> Requirement:
+    parts = conjuncts(links)
+    main = _restrict(subject, *filter(_is_test, parts))
+    setting = []
+    for part in parts:
+        if _is_query(part):
+            setting.append(part)
+        elif isinstance(part, Not) and not _is_test(part):
+            setting.append(Not(_apply(main, part.part).whole))
+        elif not _is_test(part):  # as in `on a sofa or on the grass`
+            setting.append(join(type(part), (_apply(main, choice).whole for choice in part.parts)))
+    return Requirement(main, tuple(setting))

@@ -1,0 +1,222 @@
+"""Writes a query tree as English that reads back as the same tree."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from ontology.language.dates import DAY
+from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, leaves
+from ontology.tree import (
+    Amount,
+    And,
+    Aspect,
+    Block,
+    Box,
+    Concept,
+    Count,
+    Emphasis,
+    Field,
+    Format,
+    Largest,
+    Like,
+    Not,
+    Or,
+    Phrase,
+    Place,
+    Range,
+    Rating,
+    Related,
+    Shade,
+    Size,
+    Taken,
+    Trait,
+    Xor,
+)
+
+if TYPE_CHECKING:
+    from ontology.concepts import Concepts
+
+WORDS = {And: " and ", Or: " or ", Xor: " xor "}
+
+
+class Writer:
+    """The `explicit` style brackets everything, for trees that plain English would garble."""
+
+    def __init__(self, concepts: Concepts, explicit: bool = False) -> None:
+        self.concepts, self.explicit = concepts, explicit
+
+    def write(self, node: Any) -> str:
+        if all(isinstance(leaf, TESTS) for leaf in leaves(node)):
+            return self._test(node)
+        match node:
+            case And(parts) | Or(parts) | Xor(parts):
+                return WORDS[type(node)].join(self._operand(part, node) for part in parts)
+            case Not(part):
+                return ("no " if isinstance(part, Block) else "not ") + self._operand(part, node)
+            case Block():
+                return self._block(node)
+            case Count(block, low, high):
+                bounds = (
+                    f"exactly {low}"
+                    if low == high
+                    else _bounds(str(low), str(high), low == 0, high is None)
+                )
+                return f"{bounds} {self._block(block, plural=(low if high is None else high) != 1)}"
+            case Amount(block, degree):
+                much = "much" if self.concepts.is_thing(block) else "a lot of"
+                words = {"little": "a little", "much": much, "most": "as much as possible"}
+                return f"{words[degree]} {self._block(block)}"
+            case Range(measure, low, high):
+                return f"{self.concepts.word_for('MEASURE', measure)} {_shares(low, high)}"
+            case Taken():
+                return self._taken(node)
+            case Field(name, text):
+                return f"{name}:{text if text.isalnum() else _quote(text)}"
+            case Rating(low, high):
+                return f"rating:{low}" if low == high else f"rating:{low}-{high}"
+            case Format(shape):
+                return f"{shape} format"
+            case Like():
+                return _like(node)
+        return self._noun(node)
+
+    def _operand(self, part: Any, parent: Any) -> str:
+        text = self.write(part)
+        inner = part.part if isinstance(part, Not) and isinstance(parent, And) else part
+        block = inner.block if isinstance(inner, Count | Amount) else inner
+        tests = list(leaves(block.test)) if isinstance(block, Block) else []
+        long = inner is part and any(isinstance(test, Related | Size) for test in tests)
+        mixed = isinstance(part, CONNECTIVES) or (
+            isinstance(part, Not) and not isinstance(parent, And)
+        )
+        return f"({text})" if self.explicit or long or mixed else text
+
+    def _noun(self, noun: Concept | Phrase | None, plural: bool = False) -> str:
+        if isinstance(noun, Phrase):
+            return "about:" * self.explicit + _quote(noun.text)
+        if noun is None:
+            return "regions" if plural else "region"
+        return self.concepts.plural(noun.name) if plural and not self.explicit else noun.name
+
+    def _block(self, block: Block, plural: bool = False) -> str:
+        noun = self._noun(block.noun, plural)
+        tests = conjuncts(all_tests(block.test))
+        if self.explicit:
+            return " ".join(
+                [f"({noun})" if tests else noun, *(f"({self._test(test)})" for test in tests)]
+            )
+        looks, places, links, sizes = [], [], [], []
+        for test in tests:
+            kinds = {
+                Place if self.concepts.is_place(leaf) and not isinstance(leaf, Size) else type(leaf)
+                for leaf in leaves(test)
+            }
+            text = self._test(test)
+            if kinds <= {Largest, Trait, Shade} and not isinstance(test, Not):
+                looks.append(text)
+            elif kinds == {Place}:
+                places.append(text)
+            elif kinds == {Related}:
+                links.append(text)
+            elif kinds == {Size}:
+                sizes.append(text)
+            else:
+                places.append(f"({text})")
+        return ", ".join(
+            [" ".join([*looks, noun, *places, *filter(None, [" and ".join(links)])]), *sizes]
+        )
+
+    def _test(self, test: Any) -> str:
+        if not self.explicit and (name := self.concepts.name_of(test)):
+            return name
+        match test:
+            case And(parts) | Or(parts) | Xor(parts):
+                return WORDS[type(test)].join(map(self._inner_test, parts))
+            case Not(part):
+                return f"not {self._inner_test(part)}"
+            case Trait(name):
+                word = self.concepts.name_of(test) or name
+                return (
+                    word if self.concepts.is_place(test) else f"{word} region"
+                )  # `orange` alone is a fruit
+            case Shade(rgb):
+                return "#" + bytes(rgb).hex()
+            case Place(zone):
+                return f"in box({_box(zone)})"
+            case Size(low, high):
+                return f"size {_shares(low, high)}"
+            case Related((first, *more), other):
+                plain = isinstance(other, Block) and not self.explicit
+                simple = plain and not any(
+                    isinstance(t, Related | Size) for t in leaves(other.test)
+                )
+                text = self.write(other) if simple else f"({self.write(other)})"
+                return " and ".join([f"{first} {text}", *(f"{relation} it" for relation in more)])
+        return "largest"
+
+    def _inner_test(self, test: Any) -> str:
+        text = self._test(test)
+        return f"({text})" if self.explicit or isinstance(test, CONNECTIVES) else text
+
+    def _taken(self, taken: Taken) -> str:
+        days = [day for day in (taken.start, taken.end) if day]
+
+        def period(day: date) -> str:
+            """The year, month or day around `day`: the longest that the bounds do not cut."""
+            if any(bound.day > 1 for bound in days):
+                return day.isoformat()
+            by_month = any(bound.month > 1 for bound in days)
+            return f"{self._month(day.month)} {day.year}" if by_month else str(day.year)
+
+        words = [f"taken in {self._month(taken.month)}"] if taken.month else []
+        if len(days) == 1:
+            words.append(f"taken {'since' if taken.start else 'before'} {period(days[0])}")
+        elif days:
+            first, last = period(days[0]), period(days[1] - DAY)
+            within = f"{'on' if '-' in first else 'in'} {first}"
+            words.append(f"taken {within}" if first == last else f"taken from {first} to {last}")
+        return " ".join(words)
+
+    def _month(self, month: int) -> str:
+        return self.concepts.word_for("MONTH", str(month))
+
+
+def _number(value: float) -> str:
+    return f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+def _bounds(low: str, high: str, from_nothing: bool, without_end: bool) -> str:
+    if without_end:
+        return f"at least {low}"
+    return f"at most {high}" if from_nothing else f"between {low} and {high}"
+
+
+def _shares(low: float, high: float) -> str:
+    return _bounds(f"{_number(low * 100)}%", f"{_number(high * 100)}%", low == 0, high == 1)
+
+
+def _box(box: Box) -> str:
+    return ",".join(map(_number, box))
+
+
+def _quote(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _like(like: Like) -> str:
+    words = []
+    for example in like.examples:
+        words.append(f"{'unlike' if example.weight < 0 else 'like'}:{example.id}")
+        if abs(example.weight) != 1:
+            words.append(f"weight:{_number(abs(example.weight))}")
+        if example.region:
+            words.append(f"region:{_box(example.region)}")
+    if like.aspect != Aspect.CONTENT:
+        words.append(f"by:{like.aspect}")
+    if like.emphasis != Emphasis():
+        weights = asdict(like.emphasis).items()
+        given = (f"{name}={_number(x)}" for name, x in weights if x or name == "content")
+        words.append(f"emphasis:{','.join(given)}")
+    return " ".join(words)

@@ -1,0 +1,237 @@
+"""Generate the WordNet part of the vocabulary: `wordnet.ttl` and `english.tsv.gz`.
+
+    python -m scripts.build_vocabulary [/usr/share/wordnet]
+
+Run it again after changing a curated concept's labels, parents or synsets.
+"""
+
+from __future__ import annotations
+
+import gzip
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from indexer.vision.labels import IMAGENET
+from ontology.english import WORD_LIST
+from ontology.entries import ENGLISH, NOUN, Entry, Label, key_of
+from ontology.ontology import VOCABULARY
+from ontology.turtle import read_turtle, write_turtle
+
+GENERATED = WORD_LIST.with_name("wordnet.ttl")
+PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "a"}
+# WordNet's numbers for its files of animals, artifacts, food, natural objects and plants.
+THINGS = {5, 6, 13, 17, 20}
+VISIBLE = THINGS | {8, 15, 18}  # and of body parts, locations and people
+MAX_CLASSES = 45  # an ancestor of more, such as `artifact`, is too vague to be worth a search
+MAX_STAND_IN = 25  # a concept with more, such as `mammal`, says too little about a kind of it
+
+
+@dataclass(frozen=True)
+class Synset:
+    file: int
+    lemmas: list[str]
+    hypernyms: list[str]
+
+
+class WordNet:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.licence = [x[4:].strip() for x in self.lines("data.noun", header=True)]
+        self.synsets = {f"n{line[:8]}": _synset(line) for line in self.lines("data.noun")}
+        self.senses: dict[str, list[str]] = {}  # of each noun, commonest first
+        self.uses: dict[str, Counter[str]] = defaultdict(Counter)  # how often, as each part
+        for name, part in PARTS.items():
+            for lemma, _, count, *rest in map(str.split, self.lines(f"index.{name}")):
+                self.uses[key_of(lemma)][part] += int(count)
+                if part == "n":
+                    self.senses.setdefault(key_of(lemma), [f"n{x}" for x in rest[-int(count) :]])
+        self.tagged: Counter[str] = Counter()
+        for sense, _, count in map(str.split, self.lines("cntlist.rev")):
+            lemma, _, details = sense.partition("%")
+            self.uses[key_of(lemma)]["nvaaa"[int(details[0]) - 1]] += int(count)
+            self.tagged[key_of(lemma)] += int(count)
+
+    def lines(self, name: str, header: bool = False) -> Iterator[str]:
+        text = (self.folder / name).read_text(encoding="latin-1")
+        return (line for line in text.splitlines() if line.startswith(" ") == header)
+
+    def irregular(self, name: str) -> dict[str, str]:
+        return {key_of(a): key_of(b) for a, b, *_ in map(str.split, self.lines(f"{name}.exc"))}
+
+    def photographed(self, word: str) -> str | None:
+        """The sense that someone searching photos most likely means."""
+        senses = self.senses.get(key_of(word), [])
+        return next((s for s in senses if self.synsets[s].file in VISIBLE), None)
+
+    def part(self, key: str) -> str:
+        return self.uses[key].most_common(1)[0][0]
+
+    def nearest(self, synset: str, among: dict[str, str]) -> list[str]:
+        """The names of the first synsets in `among` on each path upwards."""
+        found = (
+            name
+            for above in self.synsets[synset].hypernyms
+            for name in ([among[above]] if above in among else self.nearest(above, among))
+        )
+        return list(dict.fromkeys(found))
+
+    def ancestors(self, synset: str) -> set[str]:
+        return {
+            x for above in self.synsets[synset].hypernyms for x in {above} | self.ancestors(above)
+        }
+
+
+def _synset(line: str) -> Synset:
+    fields = line.partition("|")[0].split()
+    end = 4 + 2 * int(fields[3], 16)
+    pointers = fields[end + 1 :]
+    hypernyms = [f"n{pointers[i + 1]}" for i in range(0, len(pointers), 4) if pointers[i] == "@"]
+    return Synset(int(fields[1]), [x.replace("_", " ") for x in fields[4:end:2]], hypernyms)
+
+
+class Generator:
+    def __init__(self, wordnet: WordNet, curated: list[Entry], placed: set[str]) -> None:
+        self.wordnet, self.placed = wordnet, placed
+        self.names = {synset: entry.name for entry in curated for synset in entry.synsets}
+        self.classes = {label.partition(":")[2] for label in IMAGENET}
+        self.taken = {key for entry in curated for key in _english_keys(entry)}
+        self.foreign = {key_of(x.text) for e in curated for x in e.labels if x.lang != ENGLISH}
+        self.keywords = {k for e in curated if e.role != NOUN for k in _english_keys(e)}
+        self.detected = {e.name for e in curated if e.detectors}
+        grounded = self.classes | {s for e in curated if e.detectors for s in e.synsets}
+        self.breadth = Counter(x for synset in grounded for x in wordnet.ancestors(synset))
+
+    def _sayable(self, key: str) -> bool:
+        """Whether a label would leave alone the phrases that the grammar reads by itself."""
+        words = key.split()
+        return not (
+            key in self.taken
+            or (words[1:] and self.keywords & {*words})
+            or any(map(str.isdigit, words))
+        )
+
+    def _claim(self, synset: str) -> list[str]:
+        """The synset's words that mean it, and nothing more familiar."""
+        wordnet, claimed = self.wordnet, []
+        for lemma in wordnet.synsets[synset].lemmas:
+            key = key_of(lemma)
+            if synset in self.classes:  # `brown bear` is worth more than its two words
+                fits = (
+                    key not in self.taken
+                    and wordnet.photographed(key) == synset
+                    and not {"and", "or"} & {*key.split()}
+                )
+            else:
+                fits = (
+                    self._sayable(key)
+                    and wordnet.senses[key][0] == synset
+                    and wordnet.part(key) == "n"
+                )
+            if fits:
+                self.taken.add(key)
+                claimed.append(lemma)
+        return sorted(claimed, key=lambda lemma: key_of(lemma) in self.foreign)
+
+    def concepts(self) -> list[Entry]:
+        wordnet = self.wordnet
+        ancestors = {
+            s
+            for s, n in self.breadth.items()
+            if n <= MAX_CLASSES and wordnet.synsets[s].file in THINGS
+        }
+        labels = {
+            s: self._claim(s)
+            for s in [*sorted(self.classes), *sorted({*self.names, *ancestors} - self.classes)]
+        }
+        for synset, words in labels.items():
+            if synset in self.classes and synset not in self.names and not words:
+                lemma, above = (
+                    wordnet.synsets[synset].lemmas[0],
+                    wordnet.synsets[synset].hypernyms[0],
+                )
+                words.append(f"{lemma} {wordnet.synsets[above].lemmas[0]}")
+            if words:
+                self.names.setdefault(synset, words[0])
+        return [self._entry(synset, labels[synset]) for synset in sorted(self.names)]
+
+    def _entry(self, synset: str, words: list[str]) -> Entry:
+        name = self.names[synset]
+        parents = [] if name in self.placed else self.wordnet.nearest(synset, self.names)
+        return Entry(
+            name,
+            labels=tuple(Label(word) for word in words if word != name),
+            parents=tuple(parent for parent in parents if parent != name),
+            detectors=(f"imagenet:{synset}",) if synset in self.classes else (),
+            synsets=(synset,),
+        )
+
+    def word_list(self) -> Iterator[str]:
+        """Every other English word: `word, part of speech and flags, the concept it is a kind of`."""
+        wordnet = self.wordnet
+        rows = {
+            key: self._row(key)
+            for key in wordnet.uses
+            if key.count(" ") < 2 and key.replace(" ", "").isalpha()
+        }
+        for name in ("noun", "verb", "adj"):
+            for form, base in wordnet.irregular(name).items():
+                if base in rows and form.isalpha():
+                    rows.setdefault(form, rows[base] if name == "noun" else f"{name[0]}\t")
+        for verb in [key for key in rows if key.isalpha() and wordnet.uses.get(key, {}).get("v")]:
+            stem = verb.removesuffix("e")
+            for form in (f"{stem}ing", f"{stem}ed"):
+                if form not in rows or not wordnet.tagged[form]:
+                    rows[form] = f"v{'*' * (wordnet.tagged[verb] > 2)}\t"
+        return (f"{key}\t{row}" for key, row in rows.items() if " " not in key or row[0] in "np")
+
+    def _row(self, key: str) -> str:
+        wordnet = self.wordnet
+        flags = wordnet.part(key) + "*" * (wordnet.tagged[key] > 0 and " " not in key)
+        if flags[0] != "n" or key not in wordnet.senses:
+            return f"{flags}\t"
+        synset = wordnet.senses[key][0]
+        if not wordnet.synsets[synset].hypernyms:  # an instance, such as Paris
+            return "p\t"
+        if synset in self.names:
+            return f"{flags}\t{self.names[synset]}"
+        kinds = wordnet.nearest(synset, self.names)
+        if not kinds or key.partition(" ")[0] in self.keywords:
+            return f"{flags}\t"
+        above = next(s for s in sorted(wordnet.ancestors(synset)) if self.names.get(s) == kinds[0])
+        if kinds[0] == "person":
+            return f"{flags}~\tperson"
+        if kinds[0] in self.detected or above in self.classes:
+            # A tabby is found by finding cats, but few birds are seagulls.
+            direct = above in wordnet.synsets[synset].hypernyms and self.breadth[above] <= 10
+            return f"{flags}{'~' * (not direct)}\t{kinds[0]}"
+        return f"{flags}~\t{kinds[0]}" if self.breadth[above] <= MAX_STAND_IN else f"{flags}\t"
+
+
+def _english_keys(entry: Entry) -> set[str]:
+    return {key_of(entry.name), *(key_of(x.text) for x in entry.labels if x.lang == ENGLISH)}
+
+
+def main(folder: str = "/usr/share/wordnet") -> None:
+    wordnet = WordNet(Path(folder))
+    curated = read_turtle(
+        path.read_text(encoding="utf-8") for path in VOCABULARY if path != GENERATED
+    )
+    generator = Generator(
+        wordnet, curated, {entry.name for entry in curated if entry.parents or entry.top}
+    )
+    notice = [
+        "Generated by scripts/build_vocabulary.py from WordNet 3.0. Do not edit.",
+        "",
+        *wordnet.licence,
+    ]
+    header = "".join(f"# {line}".rstrip() + "\n" for line in notice)
+    GENERATED.write_text(f"{header}\n{write_turtle(generator.concepts())}", encoding="utf-8")
+    words = "\n".join(sorted(generator.word_list()))
+    WORD_LIST.write_bytes(gzip.compress(words.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
