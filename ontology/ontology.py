@@ -6,6 +6,7 @@ import hashlib
 import pickle
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -42,12 +43,13 @@ class Ontology:
 
         entries = read_turtle(source.read_text(encoding="utf-8") for source in VOCABULARY)
         lexicon = Lexicon(entries)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for stale in path.parent.glob("vocabulary-*.pickle"):
-            stale.unlink(missing_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            pickle.dump((entries, lexicon), file)
-        Path(file.name).replace(path)
+        with suppress(OSError):  # without a cache, starting is only slower
+            path.parent.mkdir(parents=True, exist_ok=True)
+            for stale in path.parent.glob("vocabulary-*.pickle"):
+                stale.unlink(missing_ok=True)
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                pickle.dump((entries, lexicon), file)
+            Path(file.name).replace(path)
         return Ontology(entries, lexicon)
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 
-from django.conf import settings
+import platformdirs
 from django.db import transaction
 
 from cbir.words.models import Revision, Word
@@ -22,7 +22,7 @@ MAX_TURTLE_BYTES = 2_000_000
 
 
 def shipped() -> Ontology:
-    return Ontology.shipped(settings.DATA_DIR / "cache")
+    return Ontology.shipped(platformdirs.user_cache_path("cbir"))
 
 
 def current_ontology() -> Ontology:
