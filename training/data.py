@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,10 +15,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from indexer.vision import heads
 from indexer.vision.arrays import Array
+from indexer.vision.evidence import Findings
 from indexer.vision.networks import inference, store
+from indexer.vision.view import View, once
 
-FOLDS = 5
+FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,22 @@ class Photo:
     @property
     def fold(self) -> int:
         return zlib.crc32(self.path.name.encode()) % FOLDS
+
+    @property
+    def mask_path(self) -> Path:
+        return self.path.parents[1] / "masks" / f"{self.path.stem}.png"
+
+    def mentions(self, pattern: str) -> int:
+        """How many of its captions hold these words."""
+        words = re.compile(rf"\b({pattern})\b", re.IGNORECASE)
+        return sum(bool(words.search(caption)) for caption in self.labels.get("captions", ()))
+
+    def boxes(self) -> tuple[list[str], Array]:
+        rows = self.labels.get("boxes", ())
+        return [row[0] for row in rows], np.array([row[1:] for row in rows]).reshape(-1, 4)
+
+    def view(self, *, studying: bool) -> HeldOutView:
+        return HeldOutView(self, studying)
 
     def image(self) -> Image.Image:
         return Image.open(self.path).convert("RGB")
@@ -58,6 +78,36 @@ class Photo:
             draft.replace(path)
         with np.load(path) as arrays:
             return [array.astype(np.float32) for array in arrays.values()]
+
+
+class HeldOutView(View):
+    """A photo as the product sees it, but through heads that were not trained on it."""
+
+    def __init__(self, photo: Photo, studying: bool):
+        self.photo, self.studying, self.earlier = photo, studying, Findings()
+
+    def head(self, name: str) -> heads.Head:
+        return heads.read(held_out_path(self.photo.cache, name, self.photo.fold))
+
+    @once
+    def image(self) -> Image.Image:  # type: ignore[override]
+        return self.photo.image()
+
+    @once
+    def tokens(self) -> inference.Tokens:
+        return self.photo.study() if self.studying else self.photo.glance()
+
+    @once
+    def proposals(self) -> inference.Proposals:
+        return self.photo.proposals()
+
+
+def held_out_path(cache: Path, head: str, fold: int) -> Path:
+    return cache / "heads" / f"{head}-without-{fold}.safetensors"
+
+
+def both_views(photos: Iterable[Photo]) -> Iterator[HeldOutView]:
+    return (photo.view(studying=studying) for photo in photos for studying in (False, True))
 
 
 @dataclass(frozen=True)

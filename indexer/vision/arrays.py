@@ -1,4 +1,4 @@
-"""The few array functions that heads are made of."""
+"""Small array functions that the analysers share."""
 
 from __future__ import annotations
 
@@ -30,3 +30,14 @@ def softmax(x: Array) -> Array:
 def unit(x: Array) -> Array:
     result: Array = x / (np.linalg.norm(x, axis=-1, keepdims=True) + 1e-9)
     return result
+
+
+def scored(labels: tuple[str, ...], probabilities: Array) -> dict[str, float]:
+    """Each label's probability, but for those too small even to rank the tail of a search."""
+    return {labels[i]: float(probabilities[i]) for i in np.flatnonzero(probabilities >= 0.002)}
+
+
+def likeliest(probabilities: Array, most: int) -> Array:
+    """The indexes of the regions worth storing, best first."""
+    order = np.argsort(-probabilities, kind="stable")[:most]
+    return order[probabilities[order] >= 0.03]

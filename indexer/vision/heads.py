@@ -34,8 +34,12 @@ def path(name: str) -> Path:
 
 
 @cache
+def read(file: Path) -> Head:
+    return Head({key: array.astype(np.float32) for key, array in load_file(file).items()})
+
+
 def load(name: str) -> Head:
-    return Head({key: array.astype(np.float32) for key, array in load_file(path(name)).items()})
+    return read(path(name))
 
 
 @cache

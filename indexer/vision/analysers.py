@@ -1,0 +1,111 @@
+"""The two passes over a photo: a quick glance, and later a study by several analysers.
+
+Importing this loads no network and no vision library.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
+
+from indexer.vision import heads, regions
+from indexer.vision.evidence import Findings, merge
+from indexer.vision.networks import runtime
+from indexer.vision.networks.store import DETR, DINOV2, DINOV2_POSITIONS, MINILM, RESNET, Network
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from indexer.vision.view import View
+
+# The long side, in pixels, past which a pass makes no use of a photo's detail.
+GLANCE_SIDE = 256
+STUDY_SIDE = 1024
+
+
+class Analyser(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> str:
+        """Differs whenever the findings may."""
+
+    def prepare(self) -> None:
+        """Download and convert its models, or raise ModelUnavailable."""
+
+    def find(self, view: View) -> Findings: ...
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    edition: int  # raise it when a change to the code changes the findings
+    finders: tuple[str, ...]  # functions of a view, in this package
+    heads: tuple[str, ...]
+    networks: tuple[Network, ...] = ()
+
+    @cached_property
+    def version(self) -> str:
+        # Describing any region takes DINOv2, nearness and an embedding.
+        parts = [heads.version(name) for name in ("surfaces", "embedding", *self.heads)]
+        parts += [regions.VERSION, *(network.version for network in (DINOV2, *self.networks))]
+        return f"{self.edition}-{hashlib.sha256(' '.join(parts).encode()).hexdigest()[:10]}"
+
+    def prepare(self) -> None:
+        for network in DINOV2, DINOV2_POSITIONS, *self.networks:
+            runtime.folder(network)
+
+    def find(self, view: View) -> Findings:
+        places = (finder.split(".") for finder in self.finders)
+        return merge(
+            getattr(import_module(f"{__package__}.{module}"), function)(view)
+            for module, function in places
+        )
+
+
+_SCENERY_HEADS = "scenes", "settings", "stuff-presence", "stuff-areas"
+GLANCE: Analyser = BuiltIn(
+    "glance",
+    1,
+    ("scenes.find", "scenes.find_vectors", "stuff.find", "large_objects.find"),
+    (*_SCENERY_HEADS, "objects", "context", "glance-presence", "glance-areas"),
+    (MINILM,),  # fetched now, so that a search by meaning needs no network later
+)
+STUDY: tuple[Analyser, ...] = (
+    BuiltIn("scenery", 1, ("stuff.find", "stuff.find_segments"), _SCENERY_HEADS),
+    BuiltIn(
+        "objects",
+        1,
+        ("objects.find",),
+        ("objects", "context", "object-instances", "object-presence"),
+        (DETR,),
+    ),
+    BuiltIn("classes", 1, ("fine_classes.find",), (), (RESNET,)),
+    BuiltIn("faces", 1, ("faces.find",), ("faces", "face-instances")),
+)
+
+
+def analyse(
+    analysers: Sequence[Analyser],
+    images: Sequence[Image.Image],
+    earlier: Sequence[Findings] | None = None,
+) -> list[dict[str, Findings]]:
+    """Each analyser's findings in each upright RGB image, given what the glance found there."""
+    from indexer.vision.view import View
+
+    def one(image: Image.Image, glanced: Findings | None) -> dict[str, Findings]:
+        glance = View(image, studying=False)
+        if GLANCE in analysers:
+            glanced = GLANCE.find(glance)
+        study = View(image, studying=True, earlier=glanced)
+        return {
+            analyser.name: study.earlier if analyser is GLANCE else analyser.find(study)
+            for analyser in analysers
+        }
+
+    return runtime.side_by_side(one, images, earlier or [None] * len(images))

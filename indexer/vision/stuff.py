@@ -1,0 +1,39 @@
+"""Sky, grass, water and the other kinds of stuff, and the segments that have no name."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from indexer.vision import areas, regions
+from indexer.vision.arrays import Array, likeliest, scored, sigmoid
+from indexer.vision.evidence import SEGMENT, Findings
+from indexer.vision.labels import STUFF
+from indexer.vision.view import View
+
+MOST_REGIONS = {False: 8, True: 14}  # by `studying`
+MOST_SEGMENTS = 10
+
+
+def find(view: View) -> Findings:
+    presence = sigmoid(view.head("stuff-presence")(presence_evidence(view))[:, 0])
+    found, probabilities = areas.calibrated(view, "stuff-areas", logits(view), presence)
+    kept = likeliest(probabilities, MOST_REGIONS[view.studying])
+    labels = [STUFF[found[i].index] for i in kept]
+    described = view.describe([found[i].mask for i in kept], probabilities[kept])
+    return Findings(("stuff",), scored(STUFF, presence), labels, described)
+
+
+def find_segments(view: View) -> Findings:
+    numbers = regions.segment(view.pixels)
+    largest = np.argsort(-np.bincount(numbers.ravel()))[:MOST_SEGMENTS]
+    described = view.describe([numbers == number for number in largest], np.ones(len(largest)))
+    return Findings(("segment",), {SEGMENT: 1.0}, [SEGMENT] * len(largest), described)
+
+
+def logits(view: View) -> Array:
+    return view.surface_logits[..., : len(STUFF)]
+
+
+def presence_evidence(view: View) -> Array:
+    studying = np.full(len(STUFF), view.studying)
+    return np.column_stack([areas.presence_evidence(logits(view)), studying, np.eye(len(STUFF))])

@@ -1,0 +1,142 @@
+"""The heads for objects: on patches, on the whole photo, and those that calibrate the rest."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.vision import areas, boxes, large_objects, objects
+from indexer.vision.arrays import Array
+from indexer.vision.labels import OBJECTS
+from training import fitting
+from training.data import Data, Photo, both_views
+from training.fitting import Examples, Recipe
+
+PERSON = OBJECTS.index("object:person")
+SAME_INSTANCE = 0.35  # intersection over union; counts and places forgive a loose box
+TINY = 0.001  # of the photo: an object that a search may show or leave out
+
+
+class Truth(NamedTuple):
+    classes: Array
+    boxes: Array
+    doubtful: Array  # by class: the photo may hold more of it than these
+
+    def shows(self) -> Array:
+        """For each class: 1, 0, or NaN if it is doubtful or only tiny."""
+        verdict = np.where(self.doubtful, np.nan, 0)
+        verdict[self.classes] = np.nan
+        verdict[self.classes[boxes.areas(self.boxes) >= TINY]] = 1
+        return verdict
+
+
+def truth(photo: Photo) -> Truth:
+    """Its labelled boxes, or else those that DETR is sure of (model-labelled)."""
+    if "boxes" in photo.labels:
+        names, outlines = photo.boxes()
+        classes = np.array([OBJECTS.index(f"object:{name}") for name in names], int)
+        return Truth(classes, outlines, np.zeros(len(OBJECTS), bool))
+    view = photo.view(studying=True)
+    belief = objects.beliefs(view)[-1]
+    queries, classes = np.nonzero(belief > 0.93)
+    doubtful = ((belief > 0.3) & (belief <= 0.93)).any(axis=0)
+    return Truth(classes, objects.proposed_boxes(view)[-1, queries], doubtful)
+
+
+def photos_without_boxes(data: Data) -> list[Photo]:
+    """Every labelled photo has people in it, so these show the heads the rest of the world."""
+    return data.photos("coco-stuff", "coco-panoptic", "stanford") + data.photos("places")[::7]
+
+
+def train_patches(data: Data) -> None:
+    truths = {p: truth(p) for p in data.photos("coco-objects") + photos_without_boxes(data)}
+    instances = np.bincount(np.concatenate([t.classes for t in truths.values()]), minlength=80)
+    rarity = np.sqrt(instances.max() / (instances + 20))
+    random, examples = np.random.default_rng(0), Examples()
+    for view in both_views(truths):
+        rows, columns, _ = view.tokens.patches.shape
+        targets, interest = _patch_targets(truths[view.photo], rows, columns, rarity)
+        count = min(80 if "boxes" in view.photo.labels else 40, rows * columns // 2)
+        chosen = random.choice(rows * columns, count, p=interest / interest.sum())
+        patches = view.tokens.patches.reshape(rows * columns, -1)
+        examples.add(view.photo, patches[chosen], targets[chosen])
+    recipe = Recipe(hidden=256, steps=2500, rate=0.003, decay=3e-4, dropout=0.3)
+    fitting.train(data, "objects", examples, recipe)
+
+
+def _patch_targets(known: Truth, rows: int, columns: int, rarity: Array) -> tuple[Array, Array]:
+    """Each patch's classes, and how often to draw it: more for small and rare objects."""
+    cells = boxes.cells(rows, columns).reshape(-1, 4)
+    targets = np.tile(np.where(known.doubtful, np.nan, 0), (len(cells), 1))
+    interest = np.ones(len(cells))
+    for index, box in zip(known.classes, known.boxes, strict=True):
+        shares = boxes.intersections(box, cells)
+        heart = (boxes.radii(box, rows, columns).ravel() < 0.8) & (shares > 0.5 * shares.max())
+        heart[shares.argmax()] |= not heart.any()
+        rim = (shares > 0.25 * shares.max()) & (targets[:, index] != 1)
+        targets[rim, index] = np.nan
+        targets[heart, index] = 1
+        interest[heart] += rarity[index] / np.sqrt(heart.sum())
+    return targets, interest
+
+
+def train_context(data: Data) -> None:
+    examples = Examples()
+    for view in both_views(data.photos("coco-objects") + photos_without_boxes(data)):
+        examples.add(view.photo, view.gist[None], truth(view.photo).shows())
+    gists, shown, weights, folds = examples.arrays()
+
+    def fit(fold: int | None) -> dict[str, Array]:
+        used = folds != fold
+        recipe = Recipe(steps=600, batch=256, rate=0.001, decay=0.1)
+        arrays = fitting.fit(gists, shown, weights * used, recipe)
+        usual = gists[used].mean(axis=0, dtype=float) @ arrays["linear"] + arrays["bias"]
+        photos = (shown[used] == 1).sum(axis=0) / 2
+        return arrays | {"usual": usual, "familiarity": photos / (photos + 15)}
+
+    fitting.publish(data, "context", fit)
+
+
+def train_glance(data: Data) -> None:
+    presence, real = Examples(), Examples()
+    for photo in data.photos("coco-objects") + photos_without_boxes(data):
+        view, known = photo.view(studying=False), truth(photo)
+        shown = known.shows()
+        judged = ~np.isnan(shown)
+        presence.add(photo, large_objects.presence_evidence(view)[judged], shown[judged])
+        for area in areas.connected(view, view.object_logits, np.flatnonzero(shown == 1)):
+            own = known.boxes[known.classes == area.index]
+            hit = boxes.overlaps(boxes.around(area.mask), own).max(keepdims=True) > 0.1
+            real.add(photo, area.evidence[None], hit)
+    fitting.train(data, "glance-presence", presence, Recipe(hidden=16, batch=2048, decay=3e-5))
+    fitting.train(data, "glance-areas", real, Recipe(hidden=8, decay=3e-4))
+
+
+def train_fusion(data: Data) -> None:
+    photos, instances, presence = data.photos("coco-objects"), Examples(), Examples()
+    for photo in photos:
+        found, known = objects.candidates(photo.view(studying=True)), truth(photo)
+        same_class = found.classes[:, None] == known.classes
+        real = matched(boxes.overlaps(found.boxes[:, None], known.boxes) * same_class)
+        instances.add(photo, found.evidence, real, np.where(found.classes == PERSON, 0.5, 1))
+    recipe = Recipe(hidden=48, steps=3000, batch=1024, decay=2e-4)
+    fitting.train(data, "object-instances", instances, recipe)
+    for photo in photos:
+        view, shown = photo.view(studying=True), truth(photo).shows()
+        found = objects.candidates(view)
+        evidence = objects.presence_evidence(
+            view, found, objects.instance_probabilities(view, found)
+        )
+        shown[PERSON] = np.nan  # always there in this set, so it would teach blind faith
+        presence.add(photo, evidence[~np.isnan(shown)], shown[~np.isnan(shown)])
+    fitting.train(data, "object-presence", presence, Recipe(hidden=16, batch=2048, decay=5e-5))
+
+
+def matched(overlaps: Array) -> Array:
+    """Which candidates (rows, the strongest first) are the first to claim a true box (columns)."""
+    real, free = np.zeros(len(overlaps), bool), np.ones(overlaps.shape[1], bool)
+    for i, row in enumerate(overlaps):
+        if np.max(row * free, initial=0) >= SAME_INSTANCE:
+            real[i], free[(row * free).argmax()] = True, False
+    return real

@@ -1,0 +1,72 @@
+"""The soft match: a linear map from a text's MiniLM vector to a probe of photos' content vectors."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from indexer.vision import scenes
+from indexer.vision.arrays import Array, unit
+from indexer.vision.networks import inference
+from training import fitting
+from training.data import Data, Photo
+
+text_vector = cache(inference.text_vector)
+COMMON = 8  # photos, for a word to take part in calibration
+
+
+def words(photo: Photo) -> Counter[str]:
+    """In how many of its captions each word is."""
+    found = (set(re.findall("[a-z]{3,}", text.lower())) for text in photo.labels["captions"])
+    return Counter(word for each in found for word in each - ENGLISH_STOP_WORDS)
+
+
+def described(photos: list[Photo]) -> tuple[list[str], Array]:
+    """The common words, and for each photo and word: 1, 0, or NaN if just one caption has it."""
+    counts = [words(photo) for photo in photos]
+    agreed = Counter(word for each in counts for word, count in each.items() if count > 1)
+    common = sorted(word for word, count in agreed.items() if COMMON <= count < len(photos) / 10)
+    table = np.array([[each[word] for word in common] for each in counts])
+    return common, np.where(table == 1, np.nan, table > 1)
+
+
+def train(data: Data) -> None:
+    captioned, places = data.photos("coco-objects"), data.photos("places")
+    photos = captioned + places
+    contents = np.array([scenes.content(photo.view(studying=False)) for photo in photos])
+    meanings = np.array([_meaning(photo) for photo in photos])
+    folds = np.array([photo.fold for photo in photos])
+    weights = np.repeat([1, 0.15], [len(captioned), len(places)])
+    common, truth = described(captioned)
+    texts = np.array([text_vector(word) for word in common])
+
+    def surprise(fold: int | None) -> Array:
+        """Text to probe, for how much more a photo means the text than photos usually do."""
+        used = weights * (folds != fold)
+        ridge = Ridge(alpha=1).fit(contents, meanings, used)
+        usual = np.average(contents, axis=0, weights=used)
+        return np.column_stack([ridge.coef_, -ridge.coef_ @ usual])
+
+    inputs = np.column_stack([contents, np.ones(len(photos))])[: len(captioned)]
+    scores = np.zeros(truth.shape)
+    for fold in np.unique(folds):
+        held_out = folds[: len(captioned)] == fold
+        scores[held_out] = inputs[held_out] @ (texts @ surprise(fold)).T
+    judged = ~np.isnan(truth)
+    curve = LogisticRegression(C=1e4).fit(scores[judged, None], truth[judged])
+    bias = np.append(np.zeros(contents.shape[1]), curve.intercept_)
+    fitting.publish(
+        data, "phrases", lambda fold: {"linear": curve.coef_ * surprise(fold), "bias": bias}
+    )
+
+
+def _meaning(photo: Photo) -> Array:
+    """Words are embedded one by one, since that is how most of them are asked for."""
+    if name := photo.labels.get("scene"):
+        return text_vector(re.sub("[_/]", " ", name))
+    return unit(np.sum([count * text_vector(word) for word, count in words(photo).items()], axis=0))
