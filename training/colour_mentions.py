@@ -16,10 +16,23 @@ from training.data import Photo
 SIDE = 160
 SPELLINGS = {"gray": "grey", "silver": "grey", "tan": "brown"}
 NOUNS = {
-    **{"plane": "airplane", "jet": "airplane", "bike": "bicycle", "sofa": "couch", "pony": "horse"},
-    **{"hydrant": "fire hydrant", "phone": "cell phone", "puppy": "dog", "van": "truck"},
-    **{"teddy": "teddy bear", "luggage": "suitcase", "scooter": "motorcycle", "mug": "cup"},
-    **{"racket": "tennis racket", "locomotive": "train", "taxi": "car", "kitten": "cat"},
+    "plane": "airplane",
+    "jet": "airplane",
+    "bike": "bicycle",
+    "sofa": "couch",
+    "pony": "horse",
+    "hydrant": "fire hydrant",
+    "phone": "cell phone",
+    "puppy": "dog",
+    "van": "truck",
+    "teddy": "teddy bear",
+    "luggage": "suitcase",
+    "scooter": "motorcycle",
+    "mug": "cup",
+    "racket": "tennis racket",
+    "locomotive": "train",
+    "taxi": "car",
+    "kitten": "cat",
     **dict.fromkeys(("shirt", "jacket", "coat", "dress", "sweater", "jersey", "hoodie"), "torso"),
     **dict.fromkeys(("uniform", "outfit", "suit", "wetsuit", "sweatshirt", "blouse"), "torso"),
 }
