@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from platformdirs import user_cache_path
 
-from training import faces, objects, phrases, ranges, scenes, stuff
+from training import colours, faces, objects, phrases, ranges, scenes, stuff
 from training.data import Data
 
 # In order: each step may read the held-out heads of those before it.
@@ -24,6 +24,7 @@ STEPS = {
     "fusion": objects.train_fusion,
     "faces": faces.train,
     "phrases": phrases.train,
+    "colours": colours.train,
 }
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from indexer.vision import heads
+
 if TYPE_CHECKING:
     from indexer.vision.regions.description import describe
     from indexer.vision.regions.segmentation import segment
@@ -15,9 +17,8 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "describe", "layout_of", "segment", "summarise"]
 
-# Analysers put this in their own versions: raise it whenever a result here changes,
-# as it does when the colours are fitted again.
-VERSION = "regions-2"
+# Analysers put this in their own versions: raise the number whenever a result here changes.
+VERSION = f"regions-3-{heads.version('colours')[:8]}"
 
 _MODULES = {
     "describe": "description",

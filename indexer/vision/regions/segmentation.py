@@ -21,20 +21,19 @@ Labels = NDArray[np.int32]
 
 def segment(pixels: Pixels) -> Labels:
     """A map of connected regions of like colour and texture, numbered from 0, largest first."""
-    edges = edge_strength(pixels)
+    edges = _edge_strength(pixels)
     patches = _grow(pixels, _seeds(edges))
     return _merge(patches, _appearance(pixels), edges)
 
 
-def edge_strength(pixels: Pixels) -> Floats:
+def _edge_strength(pixels: Pixels) -> Floats:
     """Change in brightness, squared, plus three times the change in the channels' differences."""
     brightness = colour = np.zeros(pixels.shape[:2], np.float32)
     for gradient in gradients(blur(pixels.astype(np.float32), 0.7)):
         red, green, blue = gradient.transpose(2, 0, 1)
         brightness = brightness + (red + green + blue) ** 2
         colour = colour + (blue - green) ** 2 + (red - blue) ** 2 + (green - red) ** 2
-    # Hue must count in the same units as brightness, or red beside an equally light green is lost.
-    return brightness + 3 * colour
+    return brightness + 3 * np.sqrt(colour)
 
 
 def _seeds(edges: Floats) -> Labels:
