@@ -1,12 +1,119 @@
-"""The vectors of a segment's photos."""
+"""The vectors of a segment's photos and regions, and the FAISS indexes that shortlist them.
+
+The indexes hold 4-bit product-quantised codes, which FAISS scans in SIMD registers. With no
+lists or graph to choose from, no filter can starve them, and they train in a moment.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Columns
+from cbir.search.index.columns import ONE, Columns, Floats, Rows, from_fixed
+from indexer.vision.evidence import REGION_EMBEDDING_SIZE, TRAITS
+
+FEWEST_INDEXED = 2048  # vectors; fewer are as quickly compared one by one
+LONG = 256  # numbers in a vector; shorter ones are always compared one by one
+TRAINING_SAMPLE = 2048
+BATCH = 16_384
+# Regions that are less likely or smaller than this are never offered as matches.
+LEAST_PROBABILITY, LEAST_AREA = 0.3, 0.003
+# How many numbers of a region's vector stand for each of its qualities, in order.
+QUALITIES = {"content": REGION_EMBEDDING_SIZE, "colour": 6, "texture": 6, "shape": 8, "position": 4}
+
+# Lightness, red against green, and yellow against blue, each scaled to an angle in half turns.
+_OPPONENTS = np.array([[0.2, 0.2, 0.2], [0.75, -0.75, 0], [0.375, 0.375, -0.75]], np.float32).T
 
 
 def vector_columns(space: str, rows: NDArray[np.uint16], vectors: NDArray[np.float16]) -> Columns:
-    return {f"vector.{space}": vectors, f"vector.{space}.row": rows}
+    columns: Columns = {f"vector.{space}": vectors, f"vector.{space}.row": rows}
+    count, length = vectors.shape
+    if count >= FEWEST_INDEXED and length >= LONG and length % 4 == 0:
+        columns[f"vector.{space}.faiss"] = _index(count, lambda at: widened(vectors[at]), 4)
+    return columns
+
+
+def region_columns(columns: Columns) -> Columns:
+    """The index of the regions in a segment's other columns."""
+    regions = matchable(columns)
+    if len(regions) < FEWEST_INDEXED:
+        return {}
+    return {"region.faiss": _index(len(regions), lambda at: stored(columns, regions[at]), 2)}
+
+
+def matchable(columns: Columns) -> NDArray[np.int32]:
+    likely = columns["region.probability"] >= int(LEAST_PROBABILITY * ONE)
+    large = columns["region.area"] >= int(LEAST_AREA * ONE)
+    return np.flatnonzero(likely & large).astype(np.int32)
+
+
+def stored(columns: Columns, regions: NDArray[np.integer]) -> Floats:
+    """The vectors of some of a segment's regions."""
+
+    def column(name: str) -> NDArray[Any]:
+        values = columns[f"region.{name}"].take(regions, 0)
+        return from_fixed(values) if values.dtype == np.uint16 else values
+
+    return _region_vectors(column)
+
+
+def described(regions: NDArray[np.void]) -> Floats:
+    """The vectors of regions as an analyser gives them."""
+
+    def column(name: str) -> NDArray[Any]:
+        field, _, position = name.partition(".")
+        return (regions[field][:, int(position)] if position else regions[field]).astype(np.float32)
+
+    return _region_vectors(column)
+
+
+def widened(vectors: NDArray[np.float16]) -> Floats:
+    """FAISS does this with the processor's own instruction, ten times as fast as NumPy."""
+    import faiss
+
+    halves = np.ascontiguousarray(vectors).view(np.uint16)
+    floats = np.empty(vectors.shape, np.float32)
+    faiss.fp16_to_fp32(halves.size, faiss.swig_ptr(halves), faiss.swig_ptr(floats))
+    return floats
+
+
+def _region_vectors(column: Callable[[str], NDArray[Any]]) -> Floats:
+    """A unit vector for each quality, side by side, so that any emphasis is one dot product."""
+
+    def traits(*names: str) -> list[Floats]:
+        return [column(f"traits.{TRAITS.index(name)}") / np.float32(2 * 255) for name in names]
+
+    x0, y0, x1, y1 = column("box").T
+    return np.hstack(
+        [
+            column("embedding") / np.float32(127),
+            _on_circles(*(column("colour") / np.float32(255) @ _OPPONENTS).T),
+            _on_circles(*traits("smooth", "textured", "stripy")),
+            _on_circles(x1 - x0, y1 - y0, *traits("round", "elongated")),
+            _on_circles(column("centre.0"), column("centre.1")),
+        ]
+    )
+
+
+def _on_circles(*half_turns: Floats) -> Floats:
+    """Numbers as points on circles: two such vectors' product is the mean cosine of their gaps."""
+    angles = np.column_stack(half_turns) * np.float32(np.pi)
+    points = np.stack([np.cos(angles), np.sin(angles)], axis=2)
+    return points.reshape(len(angles), 2 * len(half_turns)) / np.float32(len(half_turns) ** 0.5)
+
+
+def _index(count: int, vectors: Callable[[Rows], Floats], per_code: int) -> NDArray[np.uint8]:
+    import faiss
+
+    sample = vectors(np.linspace(0, count - 1, TRAINING_SAMPLE, dtype=np.intp))
+    length = sample.shape[1]
+    index = faiss.IndexPQFastScan(length, length // per_code, 4, faiss.METRIC_INNER_PRODUCT)
+    index.pq.cp.niter = 10
+    index.train(sample)
+    for start in range(0, count, BATCH):
+        index.add(vectors(np.arange(start, min(start + BATCH, count))))
+    serialised: NDArray[np.uint8] = faiss.serialize_index(index)
+    return serialised

@@ -1,0 +1,72 @@
+"""From the examples of a query to the judges that stand for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cbir.search.index.columns import Floats
+from cbir.search.likeness import examples, judges
+from cbir.search.likeness.judges import Judge
+from ontology.errors import QueryError
+from ontology.tree import Aspect, Emphasis, Example, Like
+
+# What `by:` means for a region, unless the query gives an emphasis of its own.
+EMPHASES = {
+    Aspect.COLOUR: Emphasis(content=0, colour=1),
+    Aspect.TEXTURE: Emphasis(content=0, texture=1),
+    Aspect.LAYOUT: Emphasis(content=0, colour=1, shape=1, position=1),
+}
+
+
+class Cue(NamedTuple):
+    judge: Judge
+    weight: float
+
+
+def wanted(like: Like) -> list[Cue]:
+    """Whole examples blend into one cue, and each region is a cue. The weightiest is first."""
+    chosen = [example for example in like.examples if example.weight > 0]
+    cues = [_cue(like, [example]) for example in chosen if example.region]
+    if whole := [example for example in chosen if not example.region]:
+        cues.append(_cue(like, whole))
+    return sorted(cues, key=lambda cue: -cue.weight)
+
+
+def unwanted(like: Like) -> list[Cue]:
+    """One for each example, since what is unwanted is seldom all of one kind."""
+    return [_cue(like, [example]) for example in like.examples if example.weight < 0]
+
+
+def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
+    weights = np.array([abs(example.weight) for example in chosen], np.float32)
+    judge: Judge
+    if box := chosen[0].region:
+        own = like.emphasis != Emphasis()
+        emphasis = like.emphasis if own else EMPHASES.get(like.aspect, like.emphasis)
+        judge = judges.by_region(examples.region_vector(chosen[0].id, box), emphasis)
+    elif like.aspect == Aspect.LAYOUT:
+        judge = judges.by_layout([_layout(example.id) for example in chosen], weights)
+    else:
+        aspect = like.aspect if like.aspect in EMPHASES else Aspect.CONTENT
+        blend = weights @ np.array([examples.vector(example.id, aspect) for example in chosen])
+        by_content = aspect == Aspect.CONTENT
+        judge = judges.by_content(blend) if by_content else judges.by_histogram(aspect, blend)
+    return Cue(judge, float(weights.sum()))
+
+
+def _layout(example: str) -> tuple[Floats, Floats]:
+    from PIL import Image
+
+    from indexer.vision.regions import layout_of
+
+    if example.isdigit():
+        colours = examples.vector(example, "layout").reshape(-1, 3)
+        return colours, np.ones(len(colours), np.float32)
+    with Image.open(examples.file_of(example)) as image:
+        colours, painted = layout_of(np.asarray(image))
+    if not painted.any():
+        raise QueryError("Nothing is painted in this sketch. Paint some colour, and search again.")
+    return colours, painted
