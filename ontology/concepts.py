@@ -12,14 +12,12 @@ from ontology.entries import ENGLISH, NOUN, Entry
 from ontology.errors import QueryError
 from ontology.language.reader import read
 from ontology.lexicon import Lexicon, Sense
-from ontology.logic import children, leaves
-from ontology.tree import Block, Concept, Or, Phrase, Place, Query, Size, Test, Trait
+from ontology.logic import children
+from ontology.tree import Block, Concept, Query, Test, Trait
 
 MAX_NESTING = 12  # of definitions
 MAX_NODES = 2500  # in a query, with its definitions written out
 MAX_HEIGHT = 100  # of the same tree
-COUNTED = {"object", "face"}
-SCENERY = {"stuff", "scene", "setting"}
 WORN = "clothing"
 
 
@@ -133,31 +131,6 @@ class Concepts:
         regular = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", name)) + "s"
         return next(irregular, regular)
 
-    def is_place(self, test: Test) -> bool:
-        """Whether a test is one that is said after its noun."""
-        return all(
-            isinstance(leaf, Place | Size) or leaf == Trait("foreground") for leaf in leaves(test)
-        )
-
-    def is_thing(self, query: Any) -> bool:
-        """Whether a block is of something with edges, as against stuff, a scene or a phrase."""
-        return isinstance(query, Block) and (
-            query.noun is None
-            or bool(_kinds(query) - SCENERY)
-            and not _kinds(query) & SCENERY
-            or bool(_kinds(query) & COUNTED)
-        )
-
-    def is_countable(self, query: Any) -> bool:
-        return bool(_kinds(query) & COUNTED)
-
-    def is_scene(self, query: Any) -> bool:
-        return (
-            isinstance(query, Block)
-            and query.noun is not None
-            and _kinds(query) <= {"scene", "setting"}
-        )
-
     def is_worn(self, query: Any) -> bool:
         noun = query.noun if isinstance(query, Block) else None
         return isinstance(noun, Concept) and WORN in [noun.name, *self.ancestors(noun.name)]
@@ -170,20 +143,3 @@ def _reachable(start: str, steps: Callable[[str], Iterable[str]]) -> list[str]:
         seen.update(new)
         queue += new
     return queue[1:]
-
-
-def _kinds(query: Any) -> set[str]:
-    """The kinds of evidence that locate a block's noun: its own if it has any, or else the rest."""
-    if not isinstance(query, Block) or query.noun is None or isinstance(query.noun, Phrase):
-        return set()
-    noun = query.noun
-    kinds = {label.partition(":")[0] for label in noun.detectors or noun.narrower}
-    if not noun.detectors:
-        for tree in noun.definitions:
-            for choice in tree.parts if isinstance(tree, Or) else [tree]:
-                kinds |= (
-                    {"segment"}
-                    if isinstance(choice, Block) and choice.noun is None
-                    else _kinds(choice)
-                )
-    return kinds

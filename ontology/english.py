@@ -13,16 +13,19 @@ WORD_LIST = Path(__file__).parent / "vocabulary" / "english.tsv.gz"
 
 class EnglishWord(NamedTuple):
     # Its commonest use: `n`oun, `v`erb, `a`djective or adverb, or `p`roper name.
-    part: str
-    common: bool
+    part: str = "n"
+    also_a_name: bool = False
     # The concept that it is a kind of, if any, and whether that is too broad to stand in for it.
-    kind_of: str
-    loosely: bool
+    kind_of: str = ""
+    loosely: bool = False
 
 
 @cache
 def _lines() -> list[str]:
-    """Sorted lines of a word, its flags and its concept. Bisecting them beats building a dict."""
+    """Sorted lines of a word, its flags and its concept. Bisecting them beats building a dict.
+
+    After the part of speech, `*` flags a common word, `^` a name as well, and `~` a loose kind.
+    """
     return gzip.decompress(WORD_LIST.read_bytes()).decode().splitlines()
 
 
@@ -32,7 +35,7 @@ def look_up(key: str) -> EnglishWord | None:
     if at == len(lines) or not lines[at].startswith(key + "\t"):
         return None
     _, flags, kind_of = lines[at].split("\t")
-    return EnglishWord(flags[0], "*" in flags, kind_of, "~" in flags)
+    return EnglishWord(flags[0], "^" in flags, kind_of, "~" in flags)
 
 
 @cache

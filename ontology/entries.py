@@ -49,5 +49,9 @@ def fold(word: str) -> str:
 
 def key_of(label: str) -> str:
     """The spelling under which a label is looked up. Symbols, such as `>=`, are their own."""
-    words = re.findall(WORD, unicodedata.normalize("NFC", label).replace("’", "'"))
-    return (" ".join(map(fold, words)) + ":" * label.endswith(":")) if words else label
+    words = re.findall(f"{WORD}|[&/]", unicodedata.normalize("NFC", label).replace("’", "'"))
+    return (
+        (" ".join(map(fold, words)) + ":" * label.endswith(":"))
+        if label.strip("&") and words
+        else label
+    )

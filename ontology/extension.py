@@ -9,8 +9,8 @@ from dataclasses import replace
 from ontology.concepts import Circular
 from ontology.entries import ENGLISH, NOUN, WORD, Entry, key_of
 from ontology.errors import QueryError
-from ontology.language.scanner import pieces
-from ontology.lexicon import NAMES, Lexicon
+from ontology.language.scanner import MAX_LENGTH, pieces
+from ontology.lexicon import Lexicon
 from ontology.logic import children, walk
 from ontology.ontology import Ontology
 from ontology.tree import Block, Concept, Like, Phrase
@@ -22,6 +22,8 @@ MAX_LABEL_WORDS = 6
 TAUGHT = "taught:"
 # A label that held one of these would swallow the queries that use it.
 RESERVED = {"CONJUNCTION", "NOT", "NO", "WITHOUT"}
+# Other keywords' synonyms give way to users' words: `Max` and `Ginger` may well be pets.
+LITTLE_WORDS = {"FILLER", "PHOTO", "PREPOSITION", "RELATION", "TO", "WHEN", "IT", "AMOUNT"}
 
 
 def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
@@ -101,8 +103,12 @@ def _check_removals(old: Ontology, new: Ontology, words: Sequence[Entry]) -> Non
 def _check_entry(shipped: Ontology, word: Entry) -> None:
     if word.role != NOUN:
         raise QueryError(f"“{word.name}” is a keyword. Only concepts can be added.")
-    if len(word.labels) > MAX_LABELS:
-        raise QueryError(f"A word can have up to {MAX_LABELS} synonyms.")
+    if max(map(len, (word.labels, word.parents, word.definitions, word.detectors))) > MAX_LABELS:
+        raise QueryError(f"A word can have up to {MAX_LABELS} synonyms, parents or groundings.")
+    if len(word.comment) > MAX_LENGTH or not all(map(_storable, [word.comment, *word.definitions])):
+        raise QueryError(
+            f"A comment or a definition is plain text, of up to {MAX_LENGTH:,} characters."
+        )
     for text, lang in [(word.name, ENGLISH), *((x.text, x.lang) for x in word.labels)]:
         _check_label(shipped, word.name, text, lang)
     base = shipped.concepts.entries.get(word.name)
@@ -115,6 +121,10 @@ def _check_entry(shipped: Ontology, word: Entry) -> None:
             raise QueryError(
                 f"“{word.name}” is grounded in “{label[:60]}”, which no detector reports."
             )
+
+
+def _storable(text: str) -> bool:
+    return not re.search("[\0\ud800-\udfff]", text)
 
 
 def _check_label(shipped: Ontology, name: str, text: str, lang: str) -> None:
@@ -134,16 +144,15 @@ def _check_label(shipped: Ontology, name: str, text: str, lang: str) -> None:
             f"“{text}” cannot be a word. Use letters, spaces and hyphens, and no number on its own."
         )
     senses = lexicon.senses(key, lang)
-    inner = (sense.role for word in words for sense in lexicon.senses(word, ENGLISH))
-    if (
-        any(sense.role != NOUN for sense in senses)
-        and not any(s.name == name for s in senses)
-        or RESERVED & set(inner)
+    if any((sense.role, sense.name) == (NOUN, name) for sense in senses):
+        return
+    roles = {sense.role for word in words for sense in lexicon.senses(word, ENGLISH)}
+    named = [sense for sense in senses if key_of(sense.name) == key]
+    if roles & RESERVED or any(
+        s.role in LITTLE_WORDS or (s in named and s.role != NOUN) for s in senses
     ):
         raise QueryError(f"“{text}” is part of the query language. Choose another word.")
-    if any(
-        sense.name != name for sense in lexicon.layers[0][NAMES].get(key, ()) if sense.role == NOUN
-    ):
+    if named:
         raise QueryError(f"“{text}” is already the name of another concept. Choose another word.")
 
 

@@ -6,18 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ontology.entries import ENGLISH, NOUN, Entry, key_of
+from ontology.entries import ENGLISH, NOUN, Entry, LabelKind, key_of
 
 # Names are English, and hold in every language, so that any reading can be typed back in.
 NAMES = ""
-INFLECTED = {NOUN, "LOOK", "PLACE", "REGION", "LARGEST", "UNIT", "IGNORED", "FORMAT"}
+INFLECTED = {NOUN, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT"}
+ADJECTIVES = {"LOOK", "LARGEST", "IGNORED"}  # `rojas` are red, but `oranges` need not be orange
 
 
 class Sense(NamedTuple):
     role: str
     name: str
     value: str = ""
-    widened: bool = False
+    kind: LabelKind = "synonym"  # of the label that was typed
 
 
 class Lexicon:
@@ -41,7 +42,7 @@ class Lexicon:
             for text, lang, kind in entry.labels:
                 senses = labels[lang].setdefault(key_of(text), [])
                 if sense not in senses:
-                    senses.append(sense._replace(widened=kind == "narrower"))
+                    senses.append(sense._replace(kind=kind))
         self.layers: list[dict[str, dict[str, list[Sense]]]] = [dict(labels)]
         self.beginnings: set[str] = {
             key[:i] for keys in labels.values() for key in keys for i in _spaces(key)
@@ -79,15 +80,23 @@ class Lexicon:
             keys = [
                 f"{start} {stem}".lstrip() for start in begun for stem in self.stems(word, lang)
             ]
-            typed = " ".join(words[:length])
-            for key in keys:
-                senses = self.senses(key, lang)
-                if senses := [s for s in senses if key == typed or s.role in INFLECTED]:
-                    best = (length, senses)
-                    break
+            found = (self._inflected(key, " ".join(words[:length]), lang) for key in keys)
+            if senses := next(filter(None, found), None):
+                best = (length, senses)
             if not (begun := [key for key in keys if key in self.beginnings]):
                 break
         return best
+
+    def _inflected(self, key: str, typed: str, lang: str) -> list[Sense]:
+        senses = self.senses(key, lang)
+        if key == typed:
+            return senses
+        roles = INFLECTED if lang == ENGLISH else INFLECTED | ADJECTIVES
+        return [
+            s if s.kind == "narrower" else s._replace(kind="plural")
+            for s in senses
+            if s.role in roles
+        ]
 
 
 def _spaces(key: str) -> Iterator[int]:

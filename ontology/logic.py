@@ -53,11 +53,14 @@ def leaves(node: Any) -> Iterator[Any]:
         yield node
 
 
+def kind_of(test: Test) -> type:
+    """The foreground is a trait to the indexer, but a place to a speaker."""
+    return Place if test == Trait("foreground") else type(test)
+
+
 def all_tests(*tests: Test | None) -> Test | None:
     def rank(test: Test) -> int:
-        # The foreground is a trait to the indexer, but a place to a speaker.
-        kinds = (Place if leaf == Trait("foreground") else type(leaf) for leaf in leaves(test))
-        return max(map(TESTS.index, kinds))
+        return max(TESTS.index(kind_of(leaf)) for leaf in leaves(test))
 
     joined: Test | None = join(And, sorted(conjuncts(join(And, tests)), key=rank))
     return joined

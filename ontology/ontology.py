@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import pickle
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN, Entry, key_of
 from ontology.errors import QueryError
+from ontology.language.completion import Completion, complete
 from ontology.language.reader import Reading, read
 from ontology.language.writer import Writer
 from ontology.lexicon import Lexicon
@@ -75,6 +76,10 @@ class Ontology:
             if understood == tree or explicit.write(understood) == explicit.write(tree)
             else explicit.write(tree)
         )
+
+    def complete(self, text: str, lang: str = ENGLISH) -> Iterator[Completion]:
+        """The words that could finish or follow the last word of `text`, likeliest first."""
+        return complete(text, self._language(lang), self.concepts)
 
     def concept(self, name: str, lang: str = ENGLISH) -> Concept | None:
         """The concept that has this label."""

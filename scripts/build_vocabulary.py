@@ -23,10 +23,13 @@ from ontology.turtle import read_turtle, write_turtle
 GENERATED = WORD_LIST.with_name("wordnet.ttl")
 PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "a"}
 # WordNet's numbers for its files of animals, artifacts, food, natural objects and plants.
-THINGS = {5, 6, 13, 17, 20}
-VISIBLE = THINGS | {8, 15, 18}  # and of body parts, locations and people
+ANIMALS = 5
+THINGS = {ANIMALS, 6, 13, 17, 20}
+NAMED = {15, 18}  # and of locations and people
+VISIBLE = THINGS | NAMED | {8}  # and of body parts
 MAX_CLASSES = 45  # an ancestor of more, such as `artifact`, is too vague to be worth a search
-MAX_STAND_IN = 25  # a concept with more, such as `mammal`, says too little about a kind of it
+MAX_STAND_IN = 10  # a concept with more, such as `bird`, says too little about a kind of it
+FAMILIES = {"animal", "vehicle", "furniture"}
 
 
 @dataclass(frozen=True)
@@ -100,9 +103,22 @@ class Generator:
         self.taken = {key for entry in curated for key in _english_keys(entry)}
         self.foreign = {key_of(x.text) for e in curated for x in e.labels if x.lang != ENGLISH}
         self.keywords = {k for e in curated if e.role != NOUN for k in _english_keys(e)}
-        self.detected = {e.name for e in curated if e.detectors}
-        grounded = self.classes | {s for e in curated if e.detectors for s in e.synsets}
-        self.breadth = Counter(x for synset in grounded for x in wordnet.ancestors(synset))
+        self.grounded = self.classes | {s for e in curated if e.detectors for s in e.synsets}
+        self.breadth = Counter(x for synset in self.grounded for x in wordnet.ancestors(synset))
+        # Concepts that are found even when the photo shows a kind that no detector has a class for.
+        general = (
+            e
+            for e in curated
+            if e.name in FAMILIES or any(x.startswith(("object:", "stuff:")) for x in e.detectors)
+        )
+        self.general = {synset: entry.name for entry in general for synset in entry.synsets}
+        self.kinds = Counter(x for synset in wordnet.synsets.values() for x in synset.hypernyms)
+
+    def _worth_naming(self, ancestor: str) -> bool:
+        """`door` is not, since of all its kinds only the sliding door can be recognised."""
+        classes, file = self.breadth[ancestor], self.wordnet.synsets[ancestor].file
+        covered = file == ANIMALS or classes * 4 >= self.kinds[ancestor]
+        return file in THINGS and classes <= MAX_CLASSES and covered
 
     def _sayable(self, key: str) -> bool:
         """Whether a label would leave alone the phrases that the grammar reads by itself."""
@@ -137,11 +153,7 @@ class Generator:
 
     def concepts(self) -> list[Entry]:
         wordnet = self.wordnet
-        ancestors = {
-            s
-            for s, n in self.breadth.items()
-            if n <= MAX_CLASSES and wordnet.synsets[s].file in THINGS
-        }
+        ancestors = set(filter(self._worth_naming, self.breadth))
         labels = {
             s: self._claim(s)
             for s in [*sorted(self.classes), *sorted({*self.names, *ancestors} - self.classes)]
@@ -180,34 +192,43 @@ class Generator:
             for form, base in wordnet.irregular(name).items():
                 if base in rows and form.isalpha():
                     rows.setdefault(form, rows[base] if name == "noun" else f"{name[0]}\t")
-        for verb in [key for key in rows if key.isalpha() and wordnet.uses.get(key, {}).get("v")]:
-            stem = verb.removesuffix("e")
-            for form in (f"{stem}ing", f"{stem}ed"):
-                if form not in rows or not wordnet.tagged[form]:
-                    rows[form] = f"v{'*' * (wordnet.tagged[verb] > 2)}\t"
+        doubled = {base for form, base in wordnet.irregular("verb").items() if form.endswith("ing")}
+        for verb in [
+            key for key in rows if wordnet.uses.get(key, {}).get("v") and key not in doubled
+        ]:
+            for form in (f"{verb.removesuffix('e')}{ending}" for ending in ("ing", "ed")):
+                rows.setdefault(form, f"v{'*' * (wordnet.tagged[verb] > 2)}\t")
         return (f"{key}\t{row}" for key, row in rows.items() if " " not in key or row[0] in "np")
 
     def _row(self, key: str) -> str:
         wordnet = self.wordnet
+        senses = wordnet.senses.get(key, [])
         flags = wordnet.part(key) + "*" * (wordnet.tagged[key] > 0 and " " not in key)
-        if flags[0] != "n" or key not in wordnet.senses:
-            return f"{flags}\t"
-        synset = wordnet.senses[key][0]
-        if not wordnet.synsets[synset].hypernyms:  # an instance, such as Paris
+        names = [
+            s
+            for s in senses
+            if not wordnet.synsets[s].hypernyms and wordnet.synsets[s].file in NAMED
+        ]
+        if flags[0] == "n" and names and names[0] == senses[0]:
             return "p\t"
+        flags += "^" * bool(names)
+        if flags[0] != "n" or not senses or key.partition(" ")[0] in self.keywords:
+            return f"{flags}\t"
+        # An oak is a tree before it is timber.
+        synset = next(
+            (s for s in senses[:2] if "trees" in wordnet.nearest(s, self.names)), senses[0]
+        )
         if synset in self.names:
             return f"{flags}\t{self.names[synset]}"
-        kinds = wordnet.nearest(synset, self.names)
-        if not kinds or key.partition(" ")[0] in self.keywords:
-            return f"{flags}\t"
-        above = next(s for s in sorted(wordnet.ancestors(synset)) if self.names.get(s) == kinds[0])
-        if kinds[0] == "person":
-            return f"{flags}~\tperson"
-        if kinds[0] in self.detected or above in self.classes:
-            # A tabby is found by finding cats, but few birds are seagulls.
-            direct = above in wordnet.synsets[synset].hypernyms and self.breadth[above] <= 10
-            return f"{flags}{'~' * (not direct)}\t{kinds[0]}"
-        return f"{flags}~\t{kinds[0]}" if self.breadth[above] <= MAX_STAND_IN else f"{flags}\t"
+        for above in wordnet.synsets[synset].hypernyms:
+            if (
+                above in self.grounded
+                and self.breadth[above] <= MAX_STAND_IN
+                and self.names[above] != "person"
+            ):
+                return f"{flags}\t{self.names[above]}"
+        kinds = wordnet.nearest(synset, self.general)
+        return f"{flags}~\t{kinds[0]}" if kinds else f"{flags}\t"
 
 
 def _english_keys(entry: Entry) -> set[str]:

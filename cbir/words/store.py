@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from typing import BinaryIO
 
 import platformdirs
 from django.db import transaction
@@ -55,18 +56,28 @@ def _editing() -> Iterator[dict[str, Entry]]:
 
 
 def save(entries: Iterable[Entry]) -> list[str]:
-    """Add words, or replace those of the same names, which stay taught if they were."""
-    names = []
+    """Add words, or replace those of the same names, and return their names as kept."""
     with _editing() as words:
-        for entry in entries:
-            entry = settle_name(shipped(), entry, words)
-            key = key_of(entry.name)
-            taught = (
-                [x for x in words[key].detectors if x.startswith(TAUGHT)] if key in words else []
-            )
-            words[key] = replace(entry, detectors=tuple(dict.fromkeys([*entry.detectors, *taught])))
-            names.append(entry.name)
-    return names
+        return [_put(words, settle_name(shipped(), entry, words)) for entry in entries]
+
+
+def add(entry: Entry) -> str:
+    with _editing() as words:
+        entry = settle_name(shipped(), entry, words)
+        if key_of(entry.name) in words:
+            raise QueryError(f"“{entry.name}” is one of this library's words already. Edit it.")
+        return _put(words, entry)
+
+
+def _put(words: dict[str, Entry], entry: Entry) -> str:
+    """Only teaching makes a word taught, or ends that: a file holds none of the examples."""
+    key = key_of(entry.name)
+    taught = [x for x in words.get(key, Entry("")).detectors if x.startswith(TAUGHT)]
+    detectors = (x for x in entry.detectors if not x.startswith(TAUGHT))
+    if not taught and TAUGHT + entry.name in entry.detectors and not entry.definitions:
+        raise QueryError(f"“{entry.name}” was taught by example elsewhere. Teach it here first.")
+    words[key] = replace(entry, detectors=(*detectors, *taught))
+    return entry.name
 
 
 def delete(name: str) -> None:
@@ -90,9 +101,10 @@ def set_taught(name: str, taught: bool) -> str:
     return name
 
 
-def import_turtle(data: bytes) -> list[str]:
+def import_turtle(file: BinaryIO) -> list[str]:
     from ontology.turtle import read_turtle
 
+    data = file.read(MAX_TURTLE_BYTES + 1)
     if len(data) > MAX_TURTLE_BYTES:
         raise QueryError(f"A Turtle file can have up to {MAX_TURTLE_BYTES:,} bytes.")
     try:

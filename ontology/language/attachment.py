@@ -10,8 +10,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ontology.kinds import is_thing
 from ontology.language.tokens import Action, Token, drop, retag, rewrite
 from ontology.lexicon import Sense
+from ontology.tree import Block
 
 AND = Sense("CONJUNCTION", "and", "and")
 TEST = "(LOOK | PLACE | SIZE)"
@@ -42,7 +44,7 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
         ("« COMMA+ » (CONJUNCTION | COMMA | CLOSE | $)", drop),
         ("(^ | OPEN | CONJUNCTION) « COMMA »", drop),
         (
-            f"« PREPOSITION+ » (NOT? OPEN* NOT? (PLACE | SIZE (?!{HEAD})) | {LINK} | FACT | WITHOUT | COMMA | $)",
+            f"« PREPOSITION+ » (NOT? OPEN* NOT? (PLACE | SIZE (?!{HEAD})) | {LINK} | FACT | WITHOUT)",
             drop,
         ),
         (f"« NO » PREPOSITION? (PLACE (?!{HEAD}) | RELATION | PREPOSITION | FACT)", retag("NOT")),
@@ -110,8 +112,12 @@ def _wearing(run: list[Token]) -> list[Token]:
 
 
 def _bracket_object(run: list[Token]) -> list[Token]:
+    """As in `surrounded by trees and grass`, and `on grass or sand`."""
     word = run[0].value
-    return _bracket_list(run) if word.name in ("surrounded by", "among") else run
+    nouns = [Block(token.value) for token in run if token.tag in ("NOUN", "PHRASE")]
+    choice = all(token.value.value == "or" for token in run if token.tag == "CONJUNCTION")
+    settings = run[0].tag == "PREPOSITION" and choice and not any(map(is_thing, nouns))
+    return _bracket_list(run) if settings or word.name in ("surrounded by", "among") else run
 
 
 def _bracket_list(run: list[Token]) -> list[Token]:

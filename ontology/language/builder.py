@@ -12,9 +12,23 @@ from typing import TYPE_CHECKING, Any
 
 import lark
 
+from ontology.kinds import is_countable, is_scene, is_thing
 from ontology.language.tokens import Token
-from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, join, leaves
-from ontology.tree import Amount, And, Block, Count, Not, Or, Phrase, Query, Related, Relation, Xor
+from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, join, kind_of, leaves
+from ontology.tree import (
+    Amount,
+    And,
+    Block,
+    Count,
+    Not,
+    Or,
+    Place,
+    Query,
+    Related,
+    Relation,
+    Size,
+    Xor,
+)
 
 if TYPE_CHECKING:
     from ontology.concepts import Concepts
@@ -93,16 +107,16 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             if isinstance(part, Token | Subject):
                 head = part.main if isinstance(part, Subject) else Block(part.value)
                 # The `red` of `red city bus` is the bus's.
-                qualifies = isinstance(following, Token) and not self._is_thing(head)
+                qualifies = isinstance(following, Token) and not is_thing(head)
                 heads.append(head if qualifies else _restrict(head, *waiting))
                 waiting = waiting if qualifies else []
-            elif heads and self.concepts.is_place(part):
+            elif heads and all(kind_of(leaf) in (Place, Size) for leaf in leaves(part)):
                 heads[-1] = _restrict(heads[-1], *waiting, part)
                 waiting = []
             else:
                 waiting.append(part)
         heads[-1:] = [_restrict(heads[-1] if heads else Block(), *waiting)]
-        main = next((i for i, head in enumerate(heads) if self._is_thing(head)), -1)
+        main = next((i for i, head in enumerate(heads) if is_thing(head)), -1)
         return Subject(heads.pop(main), tuple(heads))
 
     def links_alone(self, items: list[Any]) -> Requirement:
@@ -122,9 +136,9 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
                 raise word.error(f"“{word.text}” needs a thing to look for after it.")
             *kept, last = conjuncts(main.test)
             main, tails = Block(main.noun, all_tests(*kept)), [(None, last), *tails]
-        applied = _apply(main, self._links(main, tails))
-        counted = self._count(quantity, applied.main) if quantity else applied.main
-        return replace(applied, main=join(And, [counted, *subject.others]))
+        links = self._links(main, tails)
+        applied = _apply(self._count(quantity, main) if quantity else main, links)
+        return replace(applied, main=join(And, [applied.main, *subject.others]))
 
     def _links(self, subject: Any, tails: list[tuple[Token | None, Any]]) -> Any:
         """Links side by side all hold, so `or` reaches only as far as its neighbours."""
@@ -161,11 +175,11 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         relations = _relations(link.word)
         counted = [self._count(link.quantity, other)] if link.quantity else []
         if link.word.tag == "PREPOSITION":
-            if counted or not (relations and self._is_thing(subject) and self._is_thing(other)):
+            if counted or not (relations and is_thing(subject) and is_thing(other)):
                 return join(And, [*(counted or [other]), *others])
             if relations == (Relation.INSIDE,) and self.concepts.is_worn(other):
                 relations = (Relation.CLOSE_TO,)
-        elif any(map(self.concepts.is_scene, leaves(other))):
+        elif all(map(is_scene, leaves(other))):
             self.notes.append(f"A scene fills the photo, so “{link.word.text}” is read as “and”.")
             return join(And, [other, *others])
         blocks = other.parts if isinstance(other, And | Or) else [other]
@@ -175,30 +189,20 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             )
         return join(And, [Related(relations, other), *counted, *others])
 
-    def _is_thing(self, query: Any) -> bool:
-        return all(map(self.concepts.is_thing, leaves(query)))
-
     def _count(self, token: Token, query: Any) -> Any:
         if isinstance(query, CONNECTIVES):
             return type(query)(tuple(self._count(token, part) for part in query.parts))
         if not isinstance(query, Block):
             raise token.error(f"“{token.text}” needs something to count, as in “2 dogs”.")
         low, high, degree, vague = token.value
-        countable = self.concepts.is_countable(query)
-        if degree and (low is None or not countable):
-            return query if low and self.concepts.is_thing(query) else Amount(query, degree)
-        if query.noun and not countable and (vague or low > 1):
-            name = query.noun.text if isinstance(query.noun, Phrase) else query.noun.name
-            if vague or isinstance(query.noun, Phrase):
-                self.notes.append(f"Left out “{token.text}”, since “{name}” cannot be counted.")
-                return query
-            self.notes.append(
-                f"No detector tells one “{name}” from the next, so its count is rough."
-            )
-        elif vague and low != high:
-            self.notes.append(
-                f"Read “{token.text}” as {f'{low} to {high}' if high else f'at least {low}'}."
-            )
+        if degree and (low is None or not query.noun or not is_thing(query)):
+            return Amount(query, degree)
+        if vague and not is_countable(query):
+            self.notes.append(f"Left out “{token.text}”, since these cannot be counted.")
+            return query
+        if vague and low != high:
+            bounds = f"{low} to {high}" if high else f"at least {low}"
+            self.notes.append(f"Read “{token.text}” as {bounds}.")
         return Count(query, low, high)
 
 
@@ -273,12 +277,12 @@ def _restrict(query: Any, *tests: Any) -> Any:
 def _apply(subject: Any, links: Any) -> Requirement:
     parts = conjuncts(links)
     main = _restrict(subject, *filter(_is_test, parts))
-    setting = []
-    for part in parts:
-        if _is_query(part):
-            setting.append(part)
-        elif isinstance(part, Not) and not _is_test(part):
-            setting.append(Not(_apply(main, part.part).whole))
-        elif not _is_test(part):  # as in `on a sofa or on the grass`
-            setting.append(join(type(part), (_apply(main, choice).whole for choice in part.parts)))
-    return Requirement(main, tuple(setting))
+    mixed = [
+        # As in `on a sofa or on the grass`, and `not holding a birthday cake`.
+        join(And, [main, Not(_apply(main, part.part).whole)])
+        if isinstance(part, Not)
+        else join(type(part), (_apply(main, choice).whole for choice in part.parts))
+        for part in parts
+        if not (_is_test(part) or _is_query(part))
+    ]
+    return Requirement(join(And, mixed) or main, tuple(filter(_is_query, parts)))

@@ -20,7 +20,11 @@ def fold_dates(tokens: list[Token], today: date, notes: list[str]) -> list[Token
     tokens = rewrite(tokens, "(?<!BOUND) NUMBER (?!PERCENT)", _year)
     tokens = rewrite(tokens, "ISO | DECADE", _literal)
     tokens = rewrite(tokens, "(NUMBER MONTH | MONTH NUMBER COMMA? | MONTH) YEAR", _calendar_date)
-    tokens = rewrite(tokens, "SEASON YEAR | YEAR SEASON | LAST (SEASON | MONTH)", calendar.season)
+    tokens = rewrite(
+        tokens,
+        "SEASON YEAR | YEAR SEASON | LAST (SEASON | MONTH) | (SEASON | MONTH) LAST (?!UNIT)",
+        calendar.season,
+    )
     tokens = rewrite(
         tokens,
         "LAST NUMBER? UNIT | NUMBER? UNIT AGO | AGO NUMBER? UNIT | UNIT LAST | DAY",
@@ -36,6 +40,7 @@ def fold_dates(tokens: list[Token], today: date, notes: list[str]) -> list[Token
         "BETWEEN PERIOD CONJUNCTION PERIOD | WHEN? PERIOD TO PERIOD | (WHEN | TO) PERIOD",
         _span,
     )
+    tokens = rewrite(tokens, "MONTH NUMBER (CONJUNCTION | $) | NUMBER MONTH", _needs_year)
     tokens = rewrite(tokens, "WHEN? MONTH", _months)
     tokens = rewrite(tokens, "« TAKEN? PREPOSITION? TAKEN? » (PERIOD | DATES)", drop)
     tokens = rewrite(tokens, "TAKEN", drop)  # as in `taken at night`
@@ -95,12 +100,16 @@ def _span(run: list[Token]) -> list[Token]:
     return [spanning(run, "DATES", meanings[word])]
 
 
+def _needs_year(run: list[Token]) -> list[Token]:
+    raise run[0].error(f"“{run[0].text} {run[1].text}” needs a year after it.")
+
+
 def _months(run: list[Token]) -> list[Token]:
     """Months of any year."""
     months = [int(token.value.value) for token in run if token.tag == "MONTH"]
     first, last = months[0], months[-1]
     if len(months) == 1 and run[0].tag == "WHEN" and run[0].value.value != "in":
-        raise run[0].error(f"“{run[0].text} {run[1].text}” needs a year after it.")
+        return _needs_year(run)
     return [spanning(run, "DATES", _each_year(first, last))]
 
 

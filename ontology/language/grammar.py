@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -44,29 +45,22 @@ def parser(strict: bool = False) -> lark.Lark:
     )
 
 
-def _feed(tokens: list[Token]) -> Any:
-    state = parser().parse_interactive("")
-    for i, token in enumerate(tokens):
-        try:
-            state.feed_token(lark.Token(token.tag, token))
-        except lark.UnexpectedToken:
-            raise _misfit(token, tokens[i - 1] if i else None) from None
-    return state
-
-
 def parse(tokens: list[Token]) -> lark.Tree[lark.Token]:
     """The leaves' values are the tokens."""
     if not tokens:
         raise QueryError("Say what to look for, such as “dog on the beach”.", 0)
+    state = parser().parse_interactive("")
+    for previous, token in pairwise([None, *tokens]):
+        assert token
+        try:
+            state.feed_token(lark.Token(token.tag, token))
+        except lark.UnexpectedToken:
+            raise _misfit(token, previous) from None
     try:
-        tree: lark.Tree[lark.Token] = _feed(tokens).feed_eof()
+        tree: lark.Tree[lark.Token] = state.feed_eof()  # type: ignore[no-untyped-call]
     except lark.UnexpectedToken:
         raise _misfit(None, tokens[-1]) from None
     return tree
-
-
-def next_tags(tokens: list[Token]) -> set[str]:
-    return set(_feed(tokens).choices())
 
 
 def _misfit(token: Token | None, previous: Token | None) -> QueryError:

@@ -23,6 +23,8 @@ PIECES = re.compile(
     | (?P<HEX>\#(?i:[0-9a-f]{{6}}|[0-9a-f]{{3}})\b)
     | (?P<FIELD>[^\W\d_]+:\s*(?:{QUOTED}|'[^']*'(?!\w)|(?:[^\s(),"]|,(?=\S+=|[\d.]))*))
     | (?P<QUOTE>{QUOTED})
+    | (?P<FILE>\w[\w-]{{0,99}}\.(?i:jpe?g|png|hei[cf]|tiff?|webp|avif|gif|dng|cr[23]|nef|arw)\b
+        | (?i:img|dsc[fn]?|pxl|dji)[_-]?[0-9][\w-]*)
     | (?P<ISO>[0-9]{{4}}(?P<mark>[-/.])[0-9]{{1,2}}(?:(?P=mark)[0-9]{{1,2}})?\b(?!\s*%))
     | (?P<AMBIGUOUS>[0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.][0-9]{{2,4}}\b)
     | (?P<DECADE>(?:19|20)[0-9]0'?s\b)
@@ -86,7 +88,7 @@ def pieces(text: str, offset: int = 0) -> Iterator[Token]:
                 raise token.error("This quotation mark is never closed. Add another, or remove it.")
             case "SYMBOL" if typed in PUNCTUATION:
                 yield token.retagged(PUNCTUATION[typed])
-            case "SYMBOL" if typed in "&&||%" or unicodedata.category(typed[0]) in ("Sm", "So"):
+            case "SYMBOL" if typed in "&&||%/" or unicodedata.category(typed[0]) in ("Sm", "So"):
                 yield token.retagged("WORD")
             case "SYMBOL":
                 pass  # hyphens, full stops and the like

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from ontology.kinds import is_thing
 from ontology.language.dates import DAY
-from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, leaves
+from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, kind_of, leaves
 from ontology.tree import (
     Amount,
     And,
@@ -65,7 +66,7 @@ class Writer:
                 )
                 return f"{bounds} {self._block(block, plural=(low if high is None else high) != 1)}"
             case Amount(block, degree):
-                much = "much" if self.concepts.is_thing(block) else "a lot of"
+                much = "much" if block.noun and is_thing(block) else "a lot of"
                 words = {"little": "a little", "much": much, "most": "as much as possible"}
                 return f"{words[degree]} {self._block(block)}"
             case Range(measure, low, high):
@@ -73,7 +74,7 @@ class Writer:
             case Taken():
                 return self._taken(node)
             case Field(name, text):
-                return f"{name}:{text if text.isalnum() else _quote(text)}"
+                return _field(name, text)
             case Rating(low, high):
                 return f"rating:{low}" if low == high else f"rating:{low}-{high}"
             case Format(shape):
@@ -95,7 +96,7 @@ class Writer:
 
     def _noun(self, noun: Concept | Phrase | None, plural: bool = False) -> str:
         if isinstance(noun, Phrase):
-            return "about:" * self.explicit + _quote(noun.text)
+            return _field("about", noun.text)
         if noun is None:
             return "regions" if plural else "region"
         return self.concepts.plural(noun.name) if plural and not self.explicit else noun.name
@@ -109,13 +110,10 @@ class Writer:
             )
         looks, places, links, sizes = [], [], [], []
         for test in tests:
-            kinds = {
-                Place if self.concepts.is_place(leaf) and not isinstance(leaf, Size) else type(leaf)
-                for leaf in leaves(test)
-            }
+            kinds = set(map(kind_of, leaves(test)))
             text = self._test(test)
-            if kinds <= {Largest, Trait, Shade} and not isinstance(test, Not):
-                looks.append(text)
+            if kinds <= {Largest, Trait, Shade}:
+                (places if isinstance(test, Not) else looks).append(text)
             elif kinds == {Place}:
                 places.append(text)
             elif kinds == {Related}:
@@ -139,7 +137,7 @@ class Writer:
             case Trait(name):
                 word = self.concepts.name_of(test) or name
                 return (
-                    word if self.concepts.is_place(test) else f"{word} region"
+                    word if kind_of(test) is Place else f"{word} region"
                 )  # `orange` alone is a fruit
             case Shade(rgb):
                 return "#" + bytes(rgb).hex()
@@ -201,8 +199,9 @@ def _box(box: Box) -> str:
     return ",".join(map(_number, box))
 
 
-def _quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def _field(name: str, text: str) -> str:
+    quoted = '"' + text.replace('"', '""') + '"'
+    return f"{name}:{text if text.isalnum() else quoted}"
 
 
 def _like(like: Like) -> str:

@@ -1,0 +1,56 @@
+"""What sort of thing a block is of, which decides what `on`, `in` and `a lot of` mean beside it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ontology.logic import children
+from ontology.tree import And, Block, Concept, Or, Phrase
+
+COUNTED = {"object", "face"}
+SCENES = {"scene", "setting"}
+SCENERY = {"stuff", *SCENES}
+
+
+def is_thing(query: Any) -> bool:
+    """Whether it has edges, as against stuff, a scene or a phrase. A bare region has."""
+    if isinstance(query, And | Or):
+        return all(map(is_thing, query.parts))
+    kinds = _evidence(query)
+    return bool(kinds & COUNTED) or (bool(kinds) and not kinds & SCENERY)
+
+
+def is_countable(query: Any) -> bool:
+    return bool(_evidence(query) & COUNTED)
+
+
+def is_scene(query: Any) -> bool:
+    """Whether it is seen only in the photo as a whole."""
+    kinds = _evidence(query)
+    return (
+        isinstance(query, Block)
+        and not kinds & {"stuff", *COUNTED}
+        and (not kinds or bool(kinds & SCENES))
+    )
+
+
+def goes_by_meaning(node: Any) -> bool:
+    """Whether a phrase is any part of it, however deep in definitions."""
+    parts = node.definitions if isinstance(node, Concept) else children(node)
+    return isinstance(node, Phrase) or any(map(goes_by_meaning, parts))
+
+
+def _evidence(query: Any) -> set[str]:
+    """The kinds of label that locate the subject: its own if it has any, or else the rest."""
+    match query:
+        case Block(None):
+            return {"segment"}
+        case Block(Concept(detectors=own, narrower=narrower, definitions=definitions)):
+            kinds = {label.partition(":")[0] for label in own or narrower}
+            defined = set().union(*map(_evidence, definitions))
+            return kinds or (defined & SCENERY) or defined  # a beach may be told by a surfboard
+        case Or(parts):
+            return set().union(*map(_evidence, parts))
+        case And(parts):
+            return _evidence(parts[0])
+    return set()

@@ -1,0 +1,64 @@
+"""Chooses among a word's roles by its neighbours: `orange` the colour, or `orange` the fruit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ontology.entries import NOUN
+from ontology.language.tokens import Token, begins
+from ontology.lexicon import Sense
+
+_NUMERIC = {"NUMBER", "SHARE", "ISO", "DECADE", "MONTH", "SEASON", "LAST", "DAY", "UNIT", "PERCENT"}
+_NUMBER = f"({' | '.join(sorted(_NUMERIC))})"
+_OBJECT = """NOUN | REGION | LOOK | LARGEST | NUMBER | BOUND | COUNT | AMOUNT | OPEN | IT
+    | UNKNOWN | PHRASE | IGNORED | SEASON"""
+# A word takes the first of its roles whose pattern fits what follows it. If none does, it takes
+# a role that is not listed here.
+CONTEXTS = {
+    "BETWEEN": f"{_NUMBER}+ (CONJUNCTION | TO) {_NUMBER}",
+    "BOUND": "NUMBER | SHARE",
+    "TO": _NUMBER,
+    "WHEN": _NUMBER,
+    "LAST": "NUMBER? (UNIT | SEASON | MONTH)",
+    "RELATION": _OBJECT,
+    "PREPOSITION": _OBJECT,
+    "LOOK": "LOOK* (NOUN | REGION) | CONJUNCTION NOT? LOOK",
+}
+
+
+def roles_of(token: Token) -> set[str]:
+    return {sense.role for sense in token.value} if token.tag == "SENSES" else {token.tag}
+
+
+def choose(
+    senses: list[Sense], before: Sequence[Token], after: Sequence[Token], adjectives_follow: bool
+) -> Sense:
+    """The words `before` still have all their senses, while those `after` have been tagged."""
+    choices = {sense.role: sense for sense in senses}
+    if len(choices) == 1:
+        return senses[0]
+    previous = next(
+        (roles for roles in map(roles_of, reversed(before)) if roles != {"FILLER"}), set()
+    )
+    if not previous & _NUMERIC:
+        choices.pop("TO", None)
+    if NOUN in previous and "RELATION" in choices and begins(after, "NUMBER LOOK* NOUN"):
+        return choices["RELATION"]  # `lamp above 2 chairs`, as against `above 2%`
+    for role, pattern in CONTEXTS.items():
+        if role in choices and begins(after, pattern):
+            return choices[role]
+    if "LOOK" in choices and before and _awaits_a_look(before[-1], adjectives_follow):
+        return choices["LOOK"]
+    return min(
+        choices.values(), key=lambda s: (s.role in CONTEXTS, s.role not in (NOUN, "PREPOSITION"))
+    )
+
+
+def _awaits_a_look(token: Token, adjectives_follow: bool) -> bool:
+    """As in `bright orange`, `the bus is orange` and `coche naranja`."""
+    return token.tag == "SENSES" and any(
+        sense.role == "REGION"
+        or (sense.role in ("LOOK", "FILLER") and sense.value)
+        or (sense.role == NOUN and adjectives_follow)
+        for sense in token.value
+    )
