@@ -21,15 +21,14 @@ def choice(name: str, default: str, *others: str) -> str:
 
 
 def url(name: str, *schemes: str) -> str:
-    if not (text := _value(name)):
-        return ""
+    text = _value(name)
     try:
-        parts = urlsplit(text)
-        if parts.scheme in schemes and parts.port != 0:
-            return text
+        usable = urlsplit(text).scheme in schemes and urlsplit(text).port != 0
     except ValueError:
-        pass
-    _refuse(name, f"a URL that starts with {schemes[0]}://, with special characters %-encoded")
+        usable = False
+    if text and not usable:
+        _refuse(name, f"a URL that starts with {schemes[0]}://, with special characters %-encoded")
+    return text
 
 
 def origin(name: str) -> str:

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "cbir.accounts",
     "cbir.api",
     "cbir.saved",
+    "cbir.teaching",
     "cbir.words",
     "frontend",
 ]

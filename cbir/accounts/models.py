@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 LINK_LIFETIME = timedelta(minutes=30)
@@ -48,10 +50,20 @@ class Account(AbstractBaseUser):
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
 
-    @property
-    def is_last_administrator(self) -> bool:
-        others = Account.objects.filter(role=Role.ADMINISTRATOR).exclude(pk=self.pk)
-        return self.is_administrator and not others.exists()
+
+class LastAdministrator(Exception):
+    pass
+
+
+@contextmanager
+def keeping_an_administrator() -> Iterator[None]:
+    """Undoes a change that would leave nobody in charge."""
+    administrators = Account.objects.filter(role=Role.ADMINISTRATOR)
+    with transaction.atomic():
+        before = list(administrators.select_for_update())  # or two could demote each other
+        yield
+        if before and not administrators.exists():
+            raise LastAdministrator("This is the last administrator. Make another one first.")
 
 
 class Token(models.Model):

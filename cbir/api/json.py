@@ -60,7 +60,7 @@ class Parser(BaseParser):
 
 
 class Negotiation(DefaultContentNegotiation):
-    """Each endpoint has one format, so `Accept: image/jpeg` on a thumbnail is no cause for a 406."""
+    """Each endpoint has one format, so `Accept: image/jpeg` is no cause for a 406."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None

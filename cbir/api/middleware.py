@@ -1,7 +1,8 @@
-"""Headers that every response carries."""
+"""What every request and response goes through."""
 
 from collections.abc import Callable
 
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -23,10 +24,22 @@ POLICY = "; ".join(
 )
 
 
-def content_security_policy(get_response: Handler) -> Handler:
+def protective_headers(get_response: Handler) -> Handler:
     def respond(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.headers["Content-Security-Policy"] = POLICY
+        response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    return respond
+
+
+def refuse_nul(get_response: Handler) -> Handler:
+    """Neither PostgreSQL nor a file system can take a NUL, so none in a URL reaches a view."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            raise BadRequest("The address holds a NUL character. Remove it.")
+        return get_response(request)
 
     return respond

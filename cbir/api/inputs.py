@@ -1,0 +1,105 @@
+"""Parameters that several endpoints take."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any, get_args
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from cbir.api.links import LONGEST_SIGNING, Links
+from cbir.search.ranking import Sort
+
+MAX_ID = 2**53 - 1  # the last that JavaScript can count to
+MAX_LIMIT = 1000
+MAX_OFFSET = 10**9
+SORTS = get_args(Sort)
+LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?![A-Za-z])")
+
+
+class Input(serializers.Serializer[Any]):
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        """The checked values, or a 400."""
+        serializer = cls(data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class Probability(serializers.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=1, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if math.isnan(value):  # it would pass both bounds
+            self.fail("invalid")
+        return value
+
+
+class Reference(serializers.IntegerField):
+    """The id of a row, read as that row."""
+
+    def __init__(self, rows: QuerySet[Any], **options: Any) -> None:
+        super().__init__(min_value=1, max_value=MAX_ID, **options)
+        self.rows = rows
+
+    def run_validation(self, *data: Any) -> Any:
+        if row := self.rows.filter(id=super().run_validation(*data)).first():
+            return row
+        raise serializers.ValidationError("Nothing has this id.")
+
+
+class Language(serializers.RegexField):
+    """A language tag, of which only the first part counts."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}$", **options)
+
+    def run_validation(self, *data: Any) -> str:
+        tag: str = super().run_validation(*data)
+        return tag.partition("-")[0].lower()
+
+
+def preferred_language(request: Request) -> str:
+    first = LANGUAGE.match(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
+    return first[0].lower() if first else "en"
+
+
+class Question(Input):
+    q = serializers.CharField(
+        default="",
+        allow_blank=True,
+        trim_whitespace=False,  # an error's position counts from the first character sent
+        help_text="The query. Without one, every photo matches, newest first.",
+    )
+    lang = Language(required=False, help_text="The query's language; else `Accept-Language`.")
+
+    @classmethod
+    def asked_in(cls, request: Request) -> dict[str, Any]:
+        data = request.data if request.method == "POST" else request.query_params
+        return {"lang": preferred_language(request), **cls.read(data)}
+
+
+class Ranking(Question):
+    min_score = Probability(
+        required=False, help_text="Where results end. 0 ranks every photo with any evidence."
+    )
+    sort = serializers.ChoiceField(SORTS, default="score")
+
+
+class Signing(Input):
+    sign_for = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=LONGEST_SIGNING,
+        help_text="Make thumbnail and preview URLs work without a token, for this many seconds.",
+    )
+
+    @classmethod
+    def context_for(cls, request: Request) -> dict[str, Links]:
+        """What a serializer of photos needs, to write their URLs as `request` wants them."""
+        return {"links": Links.of(request, Signing.read(request.query_params).get("sign_for"))}

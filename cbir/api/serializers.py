@@ -1,0 +1,121 @@
+"""Photos and answers as JSON. With no `links` in the context, URLs are bare paths."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from rest_framework import serializers
+
+from cbir.api.links import Links
+from indexer import paths
+from indexer.models import SEARCHABLE, State
+
+STATES = [state.value for state in State if state != State.GONE]
+
+
+def readable(path: Path) -> str:
+    """A path as text, even one whose bytes are not UTF-8."""
+    return paths.shown(paths.stored(path))
+
+
+class Output(serializers.Serializer[Any]):
+    pass
+
+
+class Box(serializers.ListField):
+    child = serializers.FloatField()
+
+    def __init__(self, **options: Any) -> None:
+        meaning = "x0, y0, x1, y1, in fractions of the upright photo."
+        super().__init__(min_length=4, max_length=4, help_text=meaning, **options)
+
+    def to_representation(self, value: Any) -> list[float]:
+        return [round(float(edge), 4) for edge in value]
+
+
+class WallClock(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return datetime.isoformat(value)[:19]
+
+
+class Picture(serializers.CharField):
+    """The URL of one of a photo's pictures. A photo that has not been read has none."""
+
+    def __init__(self, picture: str, source: str | None = "*") -> None:
+        super().__init__(source=source, allow_null=True, read_only=True)
+        self.picture = picture
+
+    def to_representation(self, value: Any) -> Any:
+        links: Links = self.context.get("links") or Links()
+        return links.to(value, self.picture) if value.state in SEARCHABLE else None
+
+
+class PhotoSerializer(Output):
+    id = serializers.IntegerField(help_text="It survives moves and reindexing.")
+    name = serializers.CharField()
+    path = serializers.CharField(help_text="For people to read. Fetch `original` for the file.")
+    external_id = serializers.CharField(allow_null=True, help_text="Of an upload.")
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    taken = WallClock(allow_null=True, help_text="The camera's clock, as 2019-07-31T18:05:00.")
+    thumbnail = Picture("thumbnail")
+    preview = Picture("preview")
+    original = Picture("original")
+
+
+class RegionSerializer(Output):
+    label = serializers.CharField()  # type: ignore[assignment]
+    score = serializers.FloatField()
+    box = Box()
+
+
+class ExplanationSerializer(Output):
+    description = serializers.CharField()
+    value = serializers.FloatField()
+    seen = serializers.BooleanField(help_text="By a detector. Otherwise it was inferred.")
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        return {**super().get_fields(), "children": ExplanationSerializer(many=True)}
+
+
+class HitSerializer(PhotoSerializer):
+    score = serializers.FloatField()
+    provisional = serializers.BooleanField(help_text="True until the photo has been studied.")
+    regions = RegionSerializer(many=True)
+    explanation = ExplanationSerializer(allow_null=True)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(_Matched(instance))
+
+
+class _Matched:
+    """A hit, seen as its photo with more attributes."""
+
+    def __init__(self, hit: Any) -> None:
+        vars(self).update(vars(hit.photo) | vars(hit))
+
+
+class FacetSerializer(Output):
+    group = serializers.CharField()
+    query = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class AnswerSerializer(Output):
+    count = serializers.IntegerField()
+    next = serializers.SerializerMethodField(help_text="GET this for the next page.")
+    query = serializers.SerializerMethodField(help_text="`q`, and a `like:` for each image sent.")
+    reading = serializers.CharField(help_text="The query as understood, itself a valid query.")
+    parts = serializers.ListField(child=serializers.CharField(), help_text="What `and` joins.")
+    notes = serializers.ListField(child=serializers.CharField())
+    cutoff = serializers.FloatField()
+    facets = FacetSerializer(many=True)
+    results = HitSerializer(many=True, source="hits")
+
+    def get_next(self, answer: Any) -> str | None:
+        return self.context.get("next")
+
+    def get_query(self, answer: Any) -> str:
+        return str(self.context.get("query", answer.reading))

@@ -1,0 +1,100 @@
+import io
+
+import pytest
+
+from cbir import search
+
+SEARCH = "/api/v1/search/"
+
+
+def detail(response, status):
+    assert (response.status_code, response["Content-Type"]) == (status, "application/json")
+    assert set(response.json()) <= {"detail", "position", "suggestions", "fields"}
+    return response.json()["detail"]
+
+
+def test_a_bad_query_says_where(viewer):
+    response = viewer.get(SEARCH, {"q": "  dog and xqzzvk"})
+    assert "xqzzvk" in detail(response, 400)
+    assert response.json()["position"] == 10
+
+
+def test_an_image_does_not_move_the_position(viewer, jpeg):
+    response = viewer.post(SEARCH, {"q": "dog and xqzzvk", "image": jpeg()}, "multipart")
+    assert response.json()["position"] == 8
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("limit", 0),
+        ("limit", 1001),
+        ("limit", "ten"),
+        ("offset", -1),
+        ("offset", 10**30),
+        ("offset", "9" * 5000),
+        ("min_score", "nan"),
+        ("min_score", "inf"),
+        ("min_score", 1.01),
+        ("sort", "colour"),
+        ("lang", "../en"),
+        ("explain", "perhaps"),
+        ("sign_for", 10**7),
+    ],
+)
+def test_a_bad_parameter_is_named(viewer, name, value):
+    response = viewer.get(SEARCH, {"q": "dog", name: value})
+    assert detail(response, 400).startswith(f"{name}: ")
+    assert list(response.json()["fields"]) == [name]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"{",
+        b"[]",
+        b"null",
+        b"\xff\xfe\xfd",
+        b'{"min_score": NaN}',
+        b'{"limit": 1e999}',
+        b'{"min_score": 1' + b"0" * 400 + b"}",
+        b'{"q": "dog\\u0000"}',
+        b'{"q": "dog\\ud800"}',
+        b'{"q": {"a": 1}}',
+        b"[" * 100_000,
+        b'{"q": "' + b"a" * 3_000_000 + b'"}',
+    ],
+    ids=range(12),
+)
+def test_a_bad_body_is_refused(viewer, body):
+    assert detail(viewer.post(SEARCH, body, content_type="application/json"), 400)
+
+
+def test_nul_in_an_address_is_refused(admin):
+    assert "NUL" in detail(admin.get(SEARCH, {"q": "dog\0"}), 400)
+    assert "NUL" in detail(admin.get("/api/v1/uploads/a%00b/"), 400)
+
+
+def test_what_is_not_an_image_is_refused(viewer):
+    assert detail(viewer.post(SEARCH, {"image": io.BytesIO(b"<html>")}, "multipart"), 400)
+
+
+def test_too_many_images_are_refused(viewer, jpeg):
+    images = [jpeg() for _ in range(21)]
+    assert "20 files" in detail(viewer.post(SEARCH, {"image": images}, "multipart"), 400)
+
+
+def test_wrong_addresses_and_methods_use_the_same_format(admin):
+    assert "/api/v1/docs/" in detail(admin.get("/api/v2/search/"), 404)
+    assert "slash" in detail(admin.post("/api/v1/reindex"), 404)
+    assert detail(admin.get(f"/api/v1/photos/{10**30}/"), 404)
+    assert detail(admin.delete(SEARCH), 405)
+    assert detail(admin.post(SEARCH, "q", content_type="text/plain"), 415)
+
+
+def test_a_fault_tells_the_log_and_not_the_caller(viewer, monkeypatch, caplog):
+    monkeypatch.setattr(search, "search", lambda *args, **options: {}["private"])
+    viewer.raise_request_exception = False
+
+    assert "private" not in detail(viewer.get(SEARCH), 500)
+    assert "private" in caplog.text
