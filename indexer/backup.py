@@ -1,4 +1,4 @@
-"""A library in one ZIP file: the whole database and the uploads. The rest can be made again."""
+"""A library in one ZIP file: the database and the uploaded pictures. The rest is derived."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from indexer.models import File, Job, Lease, Library
 from indexer.storage import storage_errors
 
 FORMAT, MANIFEST = 1, "cbir-backup.json"
+EXAMPLES = "examples"  # the folder of pictures that saved searches may name
 
 
 def write(target: Path) -> None:
@@ -71,9 +72,9 @@ def _pack(file: IO[bytes]) -> None:
             "columns": {label: list(tables.columns(model)) for label, model in models.items()},
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-        for upload in _uploads():
+        for path in (*_uploads(), *(settings.DATA_DIR / EXAMPLES).glob("*.png")):
             with suppress(FileNotFoundError):  # removed since the snapshot began
-                archive.write(upload, upload.relative_to(settings.DATA_DIR))
+                archive.write(path, path.relative_to(settings.DATA_DIR))
         for label, model in models.items():
             with archive.open(f"tables/{label}.msgpack", "w", force_zip64=True) as stream:
                 tables.dump(model, stream)
@@ -85,8 +86,8 @@ def _unpack(archive: zipfile.ZipFile) -> None:
         raise IndexerError("That backup is from a newer version of cbir. Upgrade, then restore.")
     if damaged := archive.testzip():
         raise zipfile.BadZipFile(damaged)
-    uploads = [name for name in archive.namelist() if name.startswith("uploads/")]
-    archive.extractall(settings.DATA_DIR, uploads)
+    pictures = [name for name in archive.namelist() if name.startswith(("uploads/", EXAMPLES))]
+    archive.extractall(settings.DATA_DIR, pictures)
     with transaction.atomic():
         tables.empty_all()
         for label, names in manifest["columns"].items():

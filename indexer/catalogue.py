@@ -61,7 +61,7 @@ def records(photo_ids: Iterable[int]) -> Iterator[Record]:
         found = Evidence.objects.filter(content__in=[row[1] for row in rows])
         # The glance is stored first and a row keeps its id when redone, so this is roughest first.
         for _, content, data in sorted(found.values_list("id", "content_id", "findings")):
-            evidence[content].append(data)
+            evidence[content].append(bytes(data))
         names, folders = _places(chunk)
         for photo, content, state, *facts in rows:
             if state in SEARCHABLE and content in evidence:

@@ -74,10 +74,10 @@ def settle(photo_ids: Iterable[int]) -> None:
     """Choose each photo's main file after its files have changed, or retire it if it has none."""
     photos = Photo.objects.only("name", "path", "offline").in_bulk(set(photo_ids))
     candidates = defaultdict(list)
-    for photo_id, *row in File.objects.filter(photo__in=photos).values_list(
+    for row in File.objects.filter(photo__in=photos).values_list(
         "photo_id", "paired", "offline", "spare", "id", "folder_id", "directory", "name"
     ):
-        candidates[photo_id].append(row)
+        candidates[row[0]].append(row[1:])  # which sorts the best first
     _retire(photos.keys() - candidates.keys())
 
     folders = Folder.objects.in_bulk()

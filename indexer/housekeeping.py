@@ -26,7 +26,7 @@ def purge(photo_ids: Iterable[int]) -> None:
 
 def drop_unused(content_ids: Iterable[int | None]) -> None:
     """Delete the contents among these that no photo has. Call it under `locked()`."""
-    candidates = Content.objects.filter(id__in=list(content_ids), photos=None)
+    candidates = Content.objects.filter(id__in=list(filter(None, content_ids)), photos=None)
     if unused := dict(candidates.values_list("id", "digest")):
         Evidence.objects.filter(content__in=unused).delete()
         Content.objects.filter(id__in=unused).delete()

@@ -100,7 +100,7 @@ def _for_study(work: Work) -> None:
             work.edited = picture.digest != work.photo.digest
             if not work.edited:
                 work.image = picture.render(analysers.STUDY_SIDE)
-                work.wanted, work.glance = wanted, Findings.from_bytes(glance.findings)
+                work.wanted, work.glance = wanted, Findings.from_bytes(bytes(glance.findings))
 
 
 def _wanted(work: Work) -> tuple[str, ...]:

@@ -94,6 +94,8 @@ class Supervisor:
             try:
                 with storage_errors():
                     pause = 0 if step() else POLL_SECONDS
+                    if reported and Library.get().problem == reported:
+                        Library.set(problem="")
                 reported = ""
             except Exception as error:
                 expected = isinstance(error, IndexerError)

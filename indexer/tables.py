@@ -62,9 +62,7 @@ def dump(model: type[Model], stream: IO[bytes]) -> None:
 
 def empty_all() -> None:
     tables = [model._meta.db_table for model in models().values()]
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
-            cursor.execute(statement)
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
 
 
 def load(model: type[Model], names: Sequence[str], stream: IO[bytes]) -> None:

@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 
+import psutil
 from django.conf import settings
 from django.db import connection
 
@@ -16,7 +17,7 @@ from indexer.errors import IndexerError
 from indexer.models import Lease, Library, Stage
 from indexer.storage import storage_errors
 
-PATIENCE = 120  # seconds that one file, or one pass through the networks, may take
+PATIENCE = 90  # seconds that a child may spend on one file, or blocked
 RENEWAL = 3  # seconds between renewals of the lease
 IDLE_LIFE = 60  # seconds that a child with nothing to do keeps its models in memory
 BATCHES_A_CHILD = 2000  # so that no leak in a decoder can add up
@@ -41,6 +42,25 @@ class Child:
         self.prepared: set[tuple[str, Stage]] = set()
         self.batches = 0
         self.last_used = time.monotonic()
+        self.heard()
+
+    def heard(self) -> None:
+        self._cpu_when_heard = self._cpu_when_active = self._cpu()
+        self._active = time.monotonic()
+
+    def is_hung(self) -> bool:
+        """Spinning or blocked. The clock alone would also accuse a child on a busy machine."""
+        cpu = self._cpu()
+        if cpu - self._cpu_when_active > 0.2:
+            self._cpu_when_active, self._active = cpu, time.monotonic()
+        spinning = cpu - self._cpu_when_heard > PATIENCE + 15 * settings.THREADS
+        return spinning or time.monotonic() - self._active > PATIENCE
+
+    def _cpu(self) -> float:
+        try:
+            return float(sum(psutil.Process(self.process.pid).cpu_times()[:2]))
+        except psutil.Error:
+            return 0
 
     def kill(self) -> None:
         if self.process.pid and self.process.is_alive():
@@ -136,7 +156,8 @@ class Worker:
 
     def _ask(self, process: Child, lease: Lease, request: str, argument: int) -> None:
         preparing = request == "prepare"  # a download takes as long as it takes
-        heard = renewed = time.monotonic()
+        renewed = time.monotonic()
+        process.heard()
         with suppress(OSError):  # a dead child shows below
             process.pipe.send((request, argument))
         while not self._stop.is_set():
@@ -149,9 +170,9 @@ class Worker:
                     raise answer
                 if answer == child.DONE:
                     return
-                heard = time.monotonic()
-            if not preparing and time.monotonic() - heard > PATIENCE:
-                raise Died(f"Reading it took more than {PATIENCE} seconds. It may be damaged.")
+                process.heard()
+            elif not preparing and process.is_hung():
+                raise Died("It hung the indexer. It may be damaged, or on a share that stalls.")
             if time.monotonic() - renewed > RENEWAL:
                 leases.renew(lease, preparing=preparing)
                 renewed = time.monotonic()

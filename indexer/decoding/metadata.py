@@ -70,9 +70,9 @@ def clean(value: object) -> str:
     """One short line that any database takes."""
     if isinstance(value, bytes):
         try:
-            value = value.decode()
+            return clean(value.decode())
         except UnicodeDecodeError:
-            value = value.decode("cp1252", "replace")
+            return clean(value.decode("cp1252", "replace"))
     if not isinstance(value, str):
         return ""
     return " ".join(re.sub("[\0-\x1f\x7f\ud800-\udfff]", " ", value).split())[:MAX_TEXT]

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
@@ -83,7 +83,7 @@ def _fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
 
 
 class Picture:
-    def __init__(self, file: IO[bytes], path: Path | None) -> None:
+    def __init__(self, file: BinaryIO, path: Path | None) -> None:
         formats.check_bytes(file.seek(0, os.SEEK_END))
         self._file = self._encoded = file  # the second becomes a RAW file's preview
         self._raw = _open_raw(file, path) if raw.poses_as_tiff(file, path) else None
@@ -189,14 +189,14 @@ class Picture:
 
 
 @contextmanager
-def _position_kept(file: IO[bytes]) -> Iterator[None]:
+def _position_kept(file: BinaryIO) -> Iterator[None]:
     position = file.tell()
     file.seek(0)
     yield
     file.seek(position)
 
 
-def _open_image(file: IO[bytes]) -> Image.Image | None:
+def _open_image(file: BinaryIO) -> Image.Image | None:
     file.seek(0)
     is_jpeg = file.read(3) == jpeg.MAGIC
     file.seek(0)
@@ -208,7 +208,7 @@ def _open_image(file: IO[bytes]) -> Image.Image | None:
     return image
 
 
-def _open_raw(file: IO[bytes], path: Path | None) -> raw.Raw | None:
+def _open_raw(file: BinaryIO, path: Path | None) -> raw.Raw | None:
     import rawpy
 
     try:

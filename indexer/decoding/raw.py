@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 from PIL import Image
 
@@ -21,7 +21,7 @@ SMALLEST_PREVIEW = 500  # pixels; with less, the sensor's data is developed
 END_BYTES = 1 << 17
 
 
-def tiff_header(file: IO[bytes]) -> Image.Exif:
+def tiff_header(file: BinaryIO) -> Image.Exif:
     """The tags of a file laid out as a TIFF, as most RAW files are. Empty for any other."""
     tags = Image.Exif()
     file.seek(0)
@@ -32,7 +32,7 @@ def tiff_header(file: IO[bytes]) -> Image.Exif:
     return tags
 
 
-def poses_as_tiff(file: IO[bytes], path: Path | None) -> bool:
+def poses_as_tiff(file: BinaryIO, path: Path | None) -> bool:
     """Pillow would open such a file, and show its tiny thumbnail or its raw mosaic."""
     tags = tiff_header(file)
     file.seek(8)
@@ -43,7 +43,7 @@ def poses_as_tiff(file: IO[bytes], path: Path | None) -> bool:
 class Raw:
     """Raises `rawpy.LibRawError` for a file that is not RAW."""
 
-    def __init__(self, file: IO[bytes], path: Path | None) -> None:
+    def __init__(self, file: BinaryIO, path: Path | None) -> None:
         import rawpy
 
         self._file = file
@@ -65,7 +65,7 @@ class Raw:
 
         with suppress(rawpy.LibRawError, OSError):
             thumb = self._raw.extract_thumb()
-            if thumb.format == rawpy.ThumbFormat.JPEG:
+            if isinstance(thumb.data, bytes):
                 file = io.BytesIO(thumb.data)
             else:
                 Image.fromarray(thumb.data).save(file := io.BytesIO(), "BMP")

@@ -1,0 +1,78 @@
+"""A library for tests of bookkeeping, whose analysers only note what they were shown.
+
+Tests of processes and faults run the real models instead.
+"""
+
+import itertools
+import os
+from collections import Counter
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import pytest
+from PIL import ImageStat
+
+from indexer import batch, catalogue, folders, jobs, leases, scanning
+from indexer.models import Photo, Stage
+from indexer.vision import analysers
+from indexer.vision.evidence import Findings
+
+
+@dataclass
+class Redness:
+    name: str
+    runs: Counter
+    version: str = "1"
+
+    def prepare(self):
+        pass
+
+    def find(self, view):
+        self.runs.update([self.name])
+        red = ImageStat.Stat(view.image).mean[0] / 255
+        return Findings(scores={f"{self.name}:{self.version}": red})
+
+
+class Library:
+    def __init__(self, root):
+        self.root = root
+        self.runs = Counter()
+        self.analysers = {name: Redness(name, self.runs) for name in ("glance", "near", "far")}
+        self._clock = itertools.count(1_500_000_000)
+
+    def write(self, path, data):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+        os.utime(file, (0, next(self._clock)))
+        return file
+
+    def index(self, through=Stage.STUDY):
+        """Returns how often each analyser ran."""
+        self.runs.clear()
+        scanning.scan()
+        jobs.queue_upgrades()
+        while claimed := leases.claim(through, 1):
+            self.run(claimed[0])
+        return dict(self.runs)
+
+    def run(self, lease):
+        batch.run(lease.id, SimpleNamespace(map=map), lambda: None, thumbnails=True)
+        leases.release(lease)
+
+    def ids(self):
+        return dict(Photo.objects.values_list("name", "id"))
+
+    def status(self):
+        return {name: count for name, count in catalogue.status().items() if count}
+
+
+@pytest.fixture
+def library(transactional_db, tmp_path, monkeypatch):
+    library = Library(tmp_path / "photos")
+    glance, *study = library.analysers.values()
+    monkeypatch.setattr(analysers, "GLANCE", glance)
+    monkeypatch.setattr(analysers, "STUDY", tuple(study))
+    library.root.mkdir()
+    library.folder = folders.add(library.root)
+    return library

@@ -1,0 +1,82 @@
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from cbir.accounts.models import Account, Token
+from cbir.saved.models import SavedSearch
+from cbir.words import ground_taught
+from indexer import backup, catalogue, folders, tables, uploads
+from indexer.errors import IndexerError
+from indexer.models import Photo
+from tests.indexer.pictures import jpeg, keywords, xmp
+from tests.library import cbir
+
+
+def everything():
+    return {
+        label: list(model._base_manager.order_by("pk").values())
+        for label, model in tables.models().items()
+    }
+
+
+@pytest.fixture
+def saved(library, tmp_path, settings):
+    library.write(settings.DATA_DIR / "examples/u1.png", b"an example")
+    library.write("a.jpg", jpeg(xmp=xmp(keywords("été"), 'xmp:CreateDate="1950-01-02"')))
+    uploads.add("order-7", "b.jpg", jpeg(1))
+    library.index()
+    Token.issue(Account.objects.owner(), "script")
+    SavedSearch.objects.create(account=Account.objects.owner(), name="Dogs", q="dog")
+    ground_taught("rex")
+    backup.write(file := tmp_path / "library.zip")
+    return file
+
+
+def test_everything_comes_back(library, saved, settings):
+    before = everything()
+    tables.empty_all()
+    shutil.rmtree(settings.DATA_DIR)
+    settings.DATA_DIR.mkdir()
+    backup.restore(saved, replace=False)
+    assert everything() == before
+    assert catalogue.original(Photo.objects.get(external_id="order-7")).read_bytes() == jpeg(1)
+    assert (settings.DATA_DIR / "examples/u1.png").read_bytes() == b"an example"
+    library.write("new.jpg", jpeg(2))
+    assert library.index() == {"glance": 1, "near": 1, "far": 1}
+    assert saved.stat().st_mode & 0o077 == 0
+
+
+def test_a_library_is_overwritten_only_on_request(library, saved):
+    later = catalogue.original(uploads.add("later", "c.jpg", jpeg(2))[0])
+    folders.forget(library.folder)
+    with pytest.raises(IndexerError, match="--replace"):
+        backup.restore(saved, replace=False)
+    assert later.exists()
+    backup.restore(saved, replace=True)
+    assert (sorted(library.ids()), later.exists()) == (["a.jpg", "b.jpg"], False)
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:-500], lambda data: data.replace(b"Dogs", b"Cats")]
+)
+def test_a_damaged_backup_changes_nothing(saved, spoil):
+    before = everything()
+    saved.write_bytes(spoil(saved.read_bytes()))
+    with pytest.raises(IndexerError, match="damaged"):
+        backup.restore(saved, replace=True)
+    assert everything() == before
+
+
+def test_a_backup_from_a_newer_version_is_refused(library, tmp_path):
+    with zipfile.ZipFile(file := tmp_path / "new.zip", "w") as archive:
+        archive.writestr(backup.MANIFEST, json.dumps({"format": 1, "migrations": ["indexer.9999"]}))
+    with pytest.raises(IndexerError, match="Upgrade"):
+        backup.restore(file, replace=True)
+
+
+def test_a_backup_of_either_database_is_searchable_in_a_new_folder(saved, tmp_path):
+    assert "2 studied" in cbir(tmp_path / "new", "restore", saved).stdout
+    assert cbir(tmp_path / "new", "search", "keyword:été").stdout.strip().endswith("a.jpg")
+    assert "--overwrite" in cbir(tmp_path / "new", "backup", saved, check=False).stderr
