@@ -30,5 +30,6 @@ urlpatterns = [
     page("duplicates/", "duplicates"),
     page("account/", "account"),
     page("teach/", "teach", for_administrators=True),
+    page("teach/word/", "lesson", for_administrators=True),
     page("library/", "library", for_administrators=True),
 ]

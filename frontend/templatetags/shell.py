@@ -23,4 +23,5 @@ def icon(name: str) -> str:
 @register.inclusion_tag("frontend/parts/page_link.html", takes_context=True)
 def page_link(context: template.RequestContext, page: str, label: str, icon: str) -> dict[str, Any]:
     url = reverse(f"frontend:{page}")
-    return {"url": url, "label": label, "icon": icon, "current": context.request.path == url}
+    section = context.request.path.split("/")[1]
+    return {"url": url, "label": label, "icon": icon, "current": section == url.strip("/")}

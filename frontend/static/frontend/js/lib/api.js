@@ -34,7 +34,9 @@ async function request(method, url, { body, signal }) {
 }
 
 export const get = (path, parameters, signal) => request("GET", apiUrl(path, parameters), { signal });
-export const post = (path, body = {}, signal) => request("POST", apiUrl(path), { body, signal });
+/** A `next` link. Only its path is kept, since a proxy may hide the true origin from the server. */
+export const follow = (link, signal) => request("GET", link.slice(link.indexOf("/api/")), { signal });
+export const post = (path, body = {}) => request("POST", apiUrl(path), { body });
 export const put = (path, body) => request("PUT", apiUrl(path), { body });
 export const patch = (path, body) => request("PATCH", apiUrl(path), { body });
 export const remove = (path) => request("DELETE", apiUrl(path), {});

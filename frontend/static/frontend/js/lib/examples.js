@@ -4,7 +4,7 @@ import { apiUrl, post } from "./api.js";
 import { el } from "./dom.js";
 import { toastWhile } from "./toast.js";
 
-export const exampleImage = (id) => apiUrl(`examples/${encodeURIComponent(id)}/image/`);
+export const exampleImage = (id) => apiUrl(`examples/${encodeURIComponent(id)}/thumbnail/`);
 
 /** Resolves to the id by which a query names the picture. */
 export async function upload(file) {

@@ -1,6 +1,6 @@
 // A list from the API, shown a page at a time.
 
-import { get, latestOnly } from "./api.js";
+import { follow, get, latestOnly } from "./api.js";
 import { el, fill } from "./dom.js";
 
 /**
@@ -9,19 +9,20 @@ import { el, fill } from "./dom.js";
  */
 export function listing(list, path, { row, empty, pageSize = 50 }) {
   const fresh = latestOnly();
-  const footer = el("div.listing-end");
+  const footer = el("div.listing-end", {}, el("p.muted", {}, "Loading…"));
   list.after(footer);
 
-  async function load(parameters, offset) {
-    const page = await get(path, { ...parameters, limit: pageSize, offset }, fresh());
-    const rows = page.results.map(row);
-    if (offset) list.append(...rows);
-    else fill(list, rows);
-    const more = el("button.button", { onclick: () => load(parameters, offset + rows.length) }, "Show more");
-    fill(footer, page.count ? page.next && more : empty);
+  function append({ results, next }) {
+    list.append(...results.map(row));
+    const more = el("button.button", { type: "button", onclick: () => follow(next, fresh()).then(append) }, "Show more");
+    fill(footer, next ? more : !list.children.length && empty);
   }
 
-  return (parameters = {}) => load(parameters, 0);
+  return async (parameters = {}) => {
+    const page = await get(path, { ...parameters, limit: pageSize }, fresh());
+    fill(list);
+    append(page);
+  };
 }
 
 /** A row of such a list: something's name, a line about it, and what can be done with it. */

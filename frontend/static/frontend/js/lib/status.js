@@ -2,7 +2,7 @@
 
 import { get, onRefusal } from "./api.js";
 import { el } from "./dom.js";
-import { duration, number } from "./format.js";
+import { counted, duration, number } from "./format.js";
 
 const BUSY_MS = 2000;
 const IDLE_MS = 10_000;
@@ -25,10 +25,11 @@ export function watchStatus(show) {
   return check;
 }
 
-function headline({ paused, pending, preparing, seconds_left: secondsLeft }) {
+function headline({ paused, pending, preparing, working, seconds_left: secondsLeft }) {
   if (paused) return "Indexing is paused";
   if (preparing) return "Fetching the models, which happens only once";
   if (!pending) return "Everything is indexed";
+  if (!working) return `${counted(pending, "file")} waiting to be indexed`;
   return secondsLeft ? `Indexing, ${duration(secondsLeft)} left` : "Indexing";
 }
 

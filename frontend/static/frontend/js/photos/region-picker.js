@@ -13,7 +13,7 @@ const area = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
 
 /** Resolves to the boxes chosen, starting from `boxes`. None means the whole picture. */
 export async function pickRegions(id, boxes, title) {
-  const { regions } = await get(`examples/${id}/`);
+  const { regions } = await get(`examples/${id}/regions/`);
   const hint = el("div.boxes.hint");
   const preview = (region) => fill(hint, region && drawBox(region));
   const choose = (region) => region && editor.add({ ...region });

@@ -7,10 +7,12 @@ import { cameraTime, fileSize, percent } from "../lib/format.js";
 import { ASPECTS, likePhoto } from "../lib/query.js";
 import { toast } from "../lib/toast.js";
 import { squares } from "../photos/thumbnails.js";
+import { correspondences } from "./correspondences.js";
 import { sightings } from "./sightings.js";
 import { refine } from "./tile.js";
 
 const SIMILAR_SHOWN = 6;
+const FAINT = 0.1;
 const fresh = latestOnly();
 
 /** `point(regions)` draws regions on the photo. Each section appears as its answer arrives. */
@@ -22,7 +24,10 @@ export function showDetails(photo, answer, point) {
     content.then((parts) => fill(slot, parts), showRefusal);
     return slot;
   };
-  const again = () => signal.aborted || showDetails(photo, answer, point);
+  const again = () => {
+    dispatchEvent(new Event("correction"));
+    if (!signal.aborted) showDetails(photo, answer, point);
+  };
   const isResult = answer.parts?.length > 0;
   const full = get(`photos/${photo.id}/`, {}, signal);
   fill(byId("details"),
@@ -41,6 +46,7 @@ async function why(photo, answer, signal) {
     el("div.row", {},
       button("thumbs-up", "More like this", () => refine(answer, photo, 1)),
       button("thumbs-down", "Not like this", () => refine(answer, photo, -1)),
+      correspondences(photo, answer.parts),
     ),
   ]);
 }
@@ -49,11 +55,16 @@ function reasons(nodes) {
   return el("ul.reasons", {}, nodes.map(({ description, value, seen, children }) => el("li", {},
     el("div.reason", {},
       el("span", {}, description),
-      el(seen ? "span.badge.accent" : "span.badge", {}, seen ? "seen" : "inferred"),
+      source(seen, value),
       el("strong", {}, percent(value)),
     ),
     children.length > 0 && reasons(children),
   )));
+}
+
+function source(seen, value) {
+  if (!seen) return el("span.badge", {}, "inferred");
+  return value < FAINT ? el("span.badge", {}, "not seen") : el("span.badge.accent", {}, "seen");
 }
 
 async function similar({ id }, signal) {

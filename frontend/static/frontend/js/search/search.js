@@ -21,10 +21,11 @@ const freshPhoto = latestOnly();
 let results = null;
 let shownUrl = null; // of the search that `results` answer
 let viewedIndex = null;
+let isCorrected = false; // so `results` are out of date, but stay for as long as a photo is open
 
 async function render({ again }) {
   const signal = freshPhoto();
-  if (again || changed({}) !== shownUrl) {
+  if (again || changed({}) !== shownUrl || (isCorrected && !parameter("photo"))) {
     const { q } = currentSearch();
     if (!parameter("photo")) closeViewer();
     viewedIndex = null;
@@ -41,6 +42,7 @@ async function search() {
   const parameters = currentSearch();
   const signal = freshSearch();
   shownUrl = null;
+  isCorrected = false;
   page.ariaBusy = "true";
   indexing.markFresh();
   const [found, overview, problem] = await Promise.all([
@@ -92,4 +94,8 @@ function isUnattended() {
 }
 
 const indexing = watchIndexing({ refresh: search, isUnattended });
+addEventListener("correction", () => {
+  isCorrected = true;
+  if (!isViewing()) render({});
+});
 followHistory(render);

@@ -34,7 +34,7 @@ export function offerCompletions(input, list) {
   async function suggest() {
     const typed = input.value.slice(0, input.selectionStart);
     if (!typed.trim()) return close();
-    const { completions } = await get("complete/", { q: typed, limit: 8 }, fresh());
+    const { results: completions } = await get("complete/", { q: typed, limit: 8 }, fresh());
     const completed = ({ start, text }) => [...typed].slice(0, start).join("") + text;
     show(completions.map((completion) => ({ ...completion, typed, completed: completed(completion) })));
   }
