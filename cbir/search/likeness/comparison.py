@@ -35,8 +35,7 @@ class Comparison:
         if self.by_parts:
             scores *= UNMATCHED
             for at, match in self._matches_among(rows):
-                belief = matching.probability(self.like.aspect, np.float32(match.score))
-                scores[at] = max(scores[at], belief)
+                scores[at] = max(scores[at], match.score)
         return self._demoted(scores, rows, floor)
 
     def regions(self, rows: Rows) -> Iterator[tuple[int, Region]]:
@@ -44,8 +43,7 @@ class Comparison:
         if self.by_parts:
             for at, match in self._matches_among(rows):
                 if match.box:
-                    belief = matching.probability(self.like.aspect, np.float32(match.score))
-                    yield at, Region(f"same {self.like.aspect}", float(belief), match.box)
+                    yield at, Region(f"same {self.like.aspect}", match.score, match.box)
             return
         for judge, _ in self.wanted:
             if isinstance(judge, Probe) and judge.space == REGIONS:

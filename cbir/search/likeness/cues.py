@@ -42,6 +42,10 @@ def unwanted(like: Like) -> list[Cue]:
 
 def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
     weights = np.array([abs(example.weight) for example in chosen], np.float32)
+
+    def blend(aspect: Aspect) -> Floats:
+        return weights @ np.array([examples.vector(example.id, aspect) for example in chosen])
+
     judge: Judge
     if box := chosen[0].region:
         own = like.emphasis != Emphasis()
@@ -49,11 +53,10 @@ def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
         judge = judges.by_region(examples.region_vector(chosen[0].id, box), emphasis)
     elif like.aspect == Aspect.LAYOUT:
         judge = judges.by_layout([_layout(example.id) for example in chosen], weights)
+    elif like.aspect in (Aspect.COLOUR, Aspect.TEXTURE):
+        judge = judges.by_histogram(like.aspect, blend(like.aspect))
     else:
-        aspect = like.aspect if like.aspect in EMPHASES else Aspect.CONTENT
-        blend = weights @ np.array([examples.vector(example.id, aspect) for example in chosen])
-        by_content = aspect == Aspect.CONTENT
-        judge = judges.by_content(blend) if by_content else judges.by_histogram(aspect, blend)
+        judge = judges.by_cosine(blend(Aspect.CONTENT), *judges.CONTENT)
     return Cue(judge, float(weights.sum()))
 
 

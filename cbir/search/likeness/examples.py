@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from cbir.search.answers import Region
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats
 from cbir.search.likeness import uploads
+from cbir.words import current_ontology
 from indexer import catalogue
 from indexer.models import SEARCHABLE, Photo
 from indexer.vision.evidence import SPACES, Findings, merge
@@ -45,10 +48,10 @@ def file_of(example: str) -> Path:
     return thumbnails.thumbnail(photo) if photo else uploads.locate(example)
 
 
-def pixels(file: Path) -> Image.Image:
+def pixels(file: Path | bytes, side: int = uploads.SIDE) -> Image.Image:
     from indexer.decoding import decode
 
-    return decode(file, uploads.SIDE)
+    return decode(file, side)
 
 
 def cropped(image: Image.Image, box: Box | None) -> Image.Image:
@@ -68,6 +71,13 @@ def vector(example: str, aspect: str) -> Floats:
     return found[SPACES[aspect]].astype(np.float32)
 
 
+def catalogued_vectors(photo_ids: Iterable[int]) -> dict[int, Floats]:
+    """The content vectors of those of these photos that have one."""
+    space = SPACES["content"]
+    found = ((record.id, record.findings.vectors) for record in catalogue.records(photo_ids))
+    return {photo: each[space].astype(np.float32) for photo, each in found if space in each}
+
+
 def vectors_of(image: Image.Image) -> dict[str, NDArray[np.float16]]:
     from indexer.decoding import shrunk
     from indexer.vision import scenes
@@ -79,8 +89,8 @@ def vectors_of(image: Image.Image) -> dict[str, NDArray[np.float16]]:
 
 def region_vector(example: str, box: Box) -> Floats:
     """The vector of the example's own region with this box, or else of whatever is in the box."""
-    regions = findings(example).regions
-    own = regions[(abs(regions["box"] - np.array(box)) <= SAME_BOX).all(axis=1)]
+    known = _findings(example).regions
+    own = known[(abs(known["box"] - np.array(box)) <= SAME_BOX).all(axis=1)]
     if len(own):
         return np.asarray(vectors.described(own)[own["probability"].argmax()])
     return _file_region(file_of(example), box)
@@ -99,7 +109,21 @@ def outlined(image: Image.Image, box: Box) -> Floats:
     return np.asarray(vectors.described(region)[0])
 
 
-def findings(example: str) -> Findings:
+def regions(example: str) -> list[Region]:
+    """The regions that are worth offering to click on, largest first."""
+    found, ontology = _findings(example), current_ontology()
+    offered = []
+    for i in np.argsort(-found.regions["area"], kind="stable"):
+        region, concept = found.regions[i], ontology.concept_for(found.labels[i])
+        if region["probability"] >= 0.5 and region["area"] >= vectors.LEAST_AREA:
+            name = concept.name if concept else "region"
+            offered.append(
+                Region(name, float(region["probability"]), tuple(region["box"].tolist()))
+            )
+    return offered
+
+
+def _findings(example: str) -> Findings:
     """What is known of an example's regions. An upload is analysed when first asked."""
     return _catalogued(example) if example.isdigit() else _file_findings(uploads.locate(example))
 

@@ -68,8 +68,7 @@ class Nearness:
 Judge: TypeAlias = Probe | Nearness
 
 
-def by_content(target: Floats) -> Probe:
-    even, doubt = CONTENT
+def by_cosine(target: Floats, even: float, doubt: float) -> Probe:
     return Probe(SPACES["content"], unit(target) / doubt, -even / doubt)
 
 

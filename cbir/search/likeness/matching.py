@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.columns import Rows
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples
 from indexer import thumbnails
@@ -22,7 +22,6 @@ from ontology.tree import Aspect, Example
 
 # How many pairs of pictures one search compares.
 COMPARISONS = {Aspect.OBJECT: 48, Aspect.SHAPE: 40}
-SHAPE_EVEN, SHAPE_SHARPNESS = 0.02, 1
 
 
 def compare(aspect: Aspect, example: Example, photo: Photo) -> Match:
@@ -44,12 +43,6 @@ def compare_rows(aspect: Aspect, example: Example, index: Index, rows: Rows) -> 
     )
     found = dict(zip(files, matches, strict=True))
     return [found.get(photo, Match()) for photo in ids]
-
-
-def probability(aspect: Aspect, scores: Floats) -> Floats:
-    if aspect == Aspect.OBJECT:
-        return scores
-    return scores**SHAPE_SHARPNESS / (scores**SHAPE_SHARPNESS + SHAPE_EVEN**SHAPE_SHARPNESS)
 
 
 @lru_cache(maxsize=4096)

@@ -140,11 +140,11 @@ def scan(index: Index, judge: Judge, rows: Rows, floor: float = 0) -> Scan:
     return Scan(np.concatenate(odds), exact)
 
 
-def scan_all(index: Index, probes: Sequence[Probe], floor: float = 0) -> Scan:
+def scan_all(index: Index, probes: Sequence[Probe]) -> Scan:
     """Every row's best under any probe. Only segments that are new to a probe are scanned."""
     odds, exact = np.full(index.size, NEVER, np.float32), True
     for (segment, rows), probe in product(index, probes):
-        found = _scan_whole(segment, probe, floor, index.size <= EXACT_UP_TO)
+        found = _scan_whole(segment, probe, index.size <= EXACT_UP_TO)
         np.maximum.at(odds[rows], found.rows, found.odds)
         exact &= found.exact
     return Scan(odds, exact)
@@ -166,6 +166,20 @@ def best_regions(index: Index, probe: Probe, rows: Rows) -> Iterator[tuple[int, 
         )
 
 
+def vectors_at(index: Index, space: str, rows: Rows) -> Floats:
+    """The vectors of these photos, or of all their regions. There must be at least one row."""
+    tables = ((table(segment, space), own) for segment, own in _by_segment(index, rows))
+    return np.concatenate([within.vectors(within.items_of(own)) for within, own in tables])
+
+
+def with_vectors(index: Index, space: str, rows: Rows) -> Rows:
+    """Those of `rows` that have a vector in the space."""
+    having = np.zeros(index.size, bool)
+    for segment, own in index:
+        having[own][table(segment, space).owners] = True
+    return rows[having[rows]]
+
+
 def _by_segment(index: Index, rows: Rows) -> Iterator[tuple[Segment, Rows]]:
     bounds = rows.searchsorted(index.starts).tolist()
     for i, segment in enumerate(index.segments):
@@ -182,5 +196,5 @@ def _scan_segment(segment: Segment, judge: Judge, rows: Rows, floor: float, exac
 
 
 @cached(_remembered, key=lambda segment, *rest: (segment.name, *rest), lock=threading.Lock())
-def _scan_whole(segment: Segment, probe: Probe, floor: float, exact: bool) -> Found:
-    return _scan_segment(segment, probe, np.arange(segment.size), floor, exact)
+def _scan_whole(segment: Segment, probe: Probe, exact: bool) -> Found:
+    return _scan_segment(segment, probe, np.arange(segment.size), 0, exact)

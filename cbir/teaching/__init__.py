@@ -1,0 +1,1 @@
+"""Words that users teach by example, and their corrections of what was found."""

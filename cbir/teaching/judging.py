@@ -1,0 +1,113 @@
+"""Recording and withdrawing users' judgements."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from cbir.search.likeness import examples, lessons
+from cbir.teaching.models import Judgement
+from cbir.words import current_ontology, ground_taught, unground_taught
+from ontology.errors import QueryError
+from ontology.tree import Box
+
+MOST_AT_ONCE = 100
+MOST_OF_A_WORD = 2000
+PICTURE_SIDE = 512
+
+
+class Mark(NamedTuple):
+    example: str  # a photo's id, or an upload's
+    positive: bool = True
+    box: Box | None = None
+
+
+def teach(word: str, marks: Sequence[Mark]) -> str:
+    """Add examples to a word, which may be new. Returns its name as it is kept."""
+    if not 0 < len(marks) <= MOST_AT_ONCE:
+        raise QueryError(f"Give from 1 to {MOST_AT_ONCE} examples at a time.")
+    judgements = [_judgement(mark, correction=False) for mark in marks]
+    with transaction.atomic():
+        name = taught_name(word) or ground_taught(word)
+        _record(name, judgements)
+    return name
+
+
+def correct(word: str, photo_id: int) -> Judgement:
+    """Say that a photo does not show something, whatever the detectors think."""
+    concept = current_ontology().concept(word)
+    if concept is None:
+        raise QueryError(f"“{word:.100}” is not a known word. Give one word, such as dog.")
+    judgement = _judgement(Mark(str(photo_id), positive=False), correction=True)
+    with transaction.atomic():
+        _record(concept.name, [judgement])
+    return judgement
+
+
+def withdraw(judgements: QuerySet[Judgement]) -> int:
+    """Returns how many there were. A word that has no examples left is no longer taught."""
+    with transaction.atomic():
+        words = set(judgements.filter(correction=False).values_list("word", flat=True))
+        count, _ = judgements.delete()
+        _retire(words)
+    return count
+
+
+def taught(word: str) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(correction=False, word=word)
+
+
+def taught_name(word: str) -> str | None:
+    """The name of the taught word that is meant, whatever its case or number."""
+    return next((name for name in (word, concept_name(word)) if taught(name).exists()), None)
+
+
+def concept_name(word: str) -> str:
+    concept = current_ontology().concept(word)
+    return concept.name if concept else word
+
+
+def _judgement(mark: Mark, correction: bool) -> Judgement:
+    """Runs the models, so it is called outside any transaction."""
+    from indexer.decoding import shrunk
+
+    photo = examples.photo_of(mark.example)
+    image = examples.pixels(examples.file_of(mark.example))
+    shrunk(image, PICTURE_SIDE).save(picture := io.BytesIO(), "JPEG", quality=85)
+    whole = None if mark.box else examples.vector(mark.example, "content")
+    return Judgement(
+        correction=correction,
+        positive=mark.positive,
+        source=photo.content.digest if photo and photo.content else mark.example,
+        outline=list(mark.box) if mark.box else None,
+        picture=picture.getvalue(),
+        **lessons.derived(image, mark.box, whole),
+    )
+
+
+def _record(word: str, judgements: list[Judgement]) -> None:
+    """Each replaces whatever was said before of the same picture and box."""
+    kept = Judgement.objects.filter(word=word)
+    was_taught = taught(word).exists()
+    for new in judgements:
+        earlier = kept.filter(source=new.source).only("outline")
+        kept.filter(id__in=[old.id for old in earlier if old.box == new.box]).delete()
+        if new.positive:
+            kept.filter(source=new.source, correction=True).delete()
+        new.word = word
+        new.save()
+    if kept.count() > MOST_OF_A_WORD:
+        raise QueryError(
+            f"“{word}” can have up to {MOST_OF_A_WORD:,} examples and corrections. Remove some."
+        )
+    _retire({word} if was_taught else set())
+
+
+def _retire(words: set[str]) -> None:
+    for word in words:
+        if not taught(word).exists():
+            unground_taught(word)

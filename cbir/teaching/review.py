@@ -1,0 +1,72 @@
+"""How well a word has been learned, and which photos would teach it most."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from cbir.search import publisher
+from cbir.search.likeness import examples, learning, lessons
+from cbir.search.likeness.lessons import Lesson
+from cbir.search.likeness.scanning import NEVER, scan_all
+from cbir.search.ranking import DEFAULT_CUTOFF
+from cbir.teaching.models import Judgement
+from indexer.models import Photo
+from indexer.vision.arrays import sigmoid
+
+ALIKE = 0.85  # the cosine above which judging one photo all but settles the other
+
+
+@dataclass(frozen=True)
+class Progress:
+    word: str
+    positives: int
+    negatives: int
+    accuracy: float | None  # cross-validated; it takes two examples of each kind
+
+
+def taught_words() -> list[Progress]:
+    return [progress(word) for correction, word in sorted(lessons.stamps()) if not correction]
+
+
+def progress(word: str) -> Progress:
+    lesson = _lesson(word)
+    positives = sum(verdict.positive for verdict in lesson.verdicts)
+    return Progress(word, positives, len(lesson.verdicts) - positives, _accuracy(lesson))
+
+
+def proposals(word: str, limit: int) -> list[tuple[Photo, float]]:
+    """The unjudged photos that the word is least sure of, no two alike, with their scores."""
+    index, lesson = publisher.current(), _lesson(word)
+    odds, _ = scan_all(index, lesson.probes(index))
+    open_ = index.live & (odds > NEVER)
+    open_[lesson.rows(index, True)] = open_[lesson.rows(index, False)] = False
+    rows = np.flatnonzero(open_)
+    rows = rows[np.argsort(abs(odds[rows]), kind="stable")[: 3 * limit]]
+    scores = dict(zip(index.fact("id")[rows].tolist(), sigmoid(odds[rows]).tolist(), strict=True))
+    contents = examples.catalogued_vectors(scores)
+    chosen: list[int] = []
+    for photo in filter(contents.__contains__, scores):
+        if all(contents[photo] @ contents[other] < ALIKE for other in chosen):
+            chosen.append(photo)
+    chosen += [photo for photo in scores if photo not in chosen]
+    photos = Photo.objects.in_bulk(chosen[:limit])
+    return [(photos[photo], scores[photo]) for photo in chosen[:limit] if photo in photos]
+
+
+def photos_of(judgements: Iterable[Judgement]) -> dict[str, int]:
+    """By source, the id of a photo that still has the picture."""
+    photos = Photo.objects.filter(content__digest__in={each.source for each in judgements})
+    return dict(photos.order_by("-id").values_list("content__digest", "id"))
+
+
+def _lesson(word: str) -> Lesson:
+    return lessons.lesson(lessons.stamps().get((False, word)))
+
+
+@lru_cache(maxsize=256)
+def _accuracy(lesson: Lesson) -> float | None:
+    return learning.accuracy(lesson.examples, *lessons.PHOTO, DEFAULT_CUTOFF)
