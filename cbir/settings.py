@@ -161,6 +161,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cbir.api.json.Negotiation",
+    "DEFAULT_METADATA_CLASS": "cbir.api.json.NoMetadata",
     "DEFAULT_PAGINATION_CLASS": "cbir.api.paging.ById",
     "DEFAULT_SCHEMA_CLASS": "cbir.api.schema.Schema",
     "EXCEPTION_HANDLER": "cbir.api.errors.handle",

@@ -33,7 +33,7 @@ class Username(serializers.CharField):
         return Account.normalize_username(super().to_internal_value(data))
 
 
-class AccountSerializer(serializers.ModelSerializer[Account]):
+class AccountSerializer(Input, serializers.ModelSerializer[Account]):
     serializer_field_mapping = {
         **serializers.ModelSerializer.serializer_field_mapping,
         models.CharField: Username,

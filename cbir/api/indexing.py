@@ -77,6 +77,8 @@ class Selection(Input):
     @classmethod
     def made_in(cls, request: Request) -> dict[str, Any]:
         chosen = cls.read(request.data)
+        if not chosen and request.content_type.startswith("multipart/"):
+            raise serializers.ValidationError("The form is empty. For everything, send no body.")
         if ignored := [*request.query_params, *(set(request.data) - set(chosen))]:
             remedy = f"Give a value in the body for any of: {', '.join(cls().fields)}."
             raise serializers.ValidationError({name: [remedy] for name in ignored})

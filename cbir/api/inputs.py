@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any, get_args
 
 from django.db.models import QuerySet
+from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -18,15 +20,42 @@ MAX_LIMIT = 1000
 MAX_OFFSET = 10**9
 SORTS = get_args(Sort)
 LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?![A-Za-z])")
+JSON_TYPES = [
+    (serializers.BooleanField, (bool,), "true or false"),
+    (serializers.IntegerField, (int, float), "a number, without quotes"),
+    (serializers.FloatField, (int, float), "a number, without quotes"),
+    (serializers.CharField, (str,), "text, in quotes"),
+]
 
 
 class Input(serializers.Serializer[Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        if not isinstance(data, QueryDict) and (wrong := dict(_mistyped(self, data))):
+            raise serializers.ValidationError(wrong)
+        return values
+
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
         """The checked values, or a 400."""
         serializer = cls(data=data)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
+
+
+def _mistyped(field: Any, value: Any, name: str = "") -> Iterator[tuple[str, list[str]]]:
+    """Where JSON has one type and the schema another, such as 7 for "7". DRF would convert it."""
+    if isinstance(value, dict) and isinstance(field, serializers.Serializer):
+        for key, inner in field.fields.items():
+            if key in value and not inner.read_only:
+                yield from _mistyped(inner, value[key], name or key)
+    elif isinstance(value, list) and hasattr(field, "child"):
+        for item in value:
+            yield from _mistyped(field.child, item, name)
+    elif value is not None:
+        for kind, types, wanted in JSON_TYPES:
+            if isinstance(field, kind) and type(value) not in types:
+                yield name, [f"Give {wanted}."]
 
 
 class Probability(serializers.FloatField):

@@ -9,6 +9,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from rest_framework.exceptions import ParseError
+from rest_framework.metadata import BaseMetadata
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
@@ -57,6 +58,13 @@ class Parser(BaseParser):
         if not isinstance(data, dict):
             raise ParseError("The body must be a JSON object.")
         return data
+
+
+class NoMetadata(BaseMetadata):
+    """OPTIONS answers with `Allow` alone, since the schema says the rest."""
+
+    def determine_metadata(self, request: Any, view: Any) -> dict[str, Any]:
+        return {}
 
 
 class Negotiation(DefaultContentNegotiation):

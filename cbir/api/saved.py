@@ -9,7 +9,7 @@ from rest_framework import generics, serializers
 
 from cbir import search
 from cbir.api.access import AccountHolders, account_of
-from cbir.api.inputs import SORTS, Language, Probability, preferred_language
+from cbir.api.inputs import SORTS, Input, Language, Probability, preferred_language
 from cbir.api.links import Links
 from cbir.api.serializers import Picture
 from cbir.saved.models import SavedSearch
@@ -23,7 +23,7 @@ def _run(saved: SavedSearch) -> Answer:
     return search.search(saved.q, limit=1, **options)
 
 
-class SavedSearchSerializer(serializers.ModelSerializer[SavedSearch]):
+class SavedSearchSerializer(Input, serializers.ModelSerializer[SavedSearch]):
     q = serializers.CharField(allow_blank=True, trim_whitespace=False)
     min_score = Probability(required=False, allow_null=True)
     sort = serializers.ChoiceField(SORTS, required=False)

@@ -24,6 +24,13 @@ class Output(serializers.Serializer[Any]):
     pass
 
 
+class Share(serializers.FloatField):
+    """From 0 to 1, to no more digits than mean something."""
+
+    def to_representation(self, value: float) -> float:
+        return round(float(value), 4)
+
+
 class Box(serializers.ListField):
     child = serializers.FloatField()
 

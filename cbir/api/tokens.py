@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from cbir.accounts.models import Token
 from cbir.api.access import AccountHolders, account_of, administers
+from cbir.api.inputs import Input
 
 
-class TokenSerializer(serializers.ModelSerializer[Token]):
+class TokenSerializer(Input, serializers.ModelSerializer[Token]):
     account = serializers.CharField(source="account.username", read_only=True)
 
     class Meta:
@@ -45,9 +46,7 @@ class TokensView(Tokens, generics.ListAPIView[Token]):
     @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request) -> Response:
         """Make a token that acts as the caller's account, or that can only search."""
-        wanted = TokenSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        token, secret = Token.issue(account_of(request), **wanted.validated_data)
+        token, secret = Token.issue(account_of(request), **TokenSerializer.read(request.data))
         return Response({**TokenSerializer(token).data, "secret": secret}, 201)
 
 

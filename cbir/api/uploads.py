@@ -29,7 +29,7 @@ class UploadView(APIView):
         return _describe(request, _find(external_id))
 
     @extend_schema(
-        request={"multipart/form-data": Upload},
+        request=Upload,
         responses={200: PhotoDetailSerializer, 201: PhotoDetailSerializer},
     )
     def put(self, request: Request, external_id: str) -> Response:

@@ -61,10 +61,12 @@ def test_a_bad_parameter_is_named(viewer, name, value):
         b'{"q": "dog\\u0000"}',
         b'{"q": "dog\\ud800"}',
         b'{"q": {"a": 1}}',
+        b'{"q": "dog", "limit": "5"}',
+        b'{"q": "dog", "explain": 1}',
         b"[" * 100_000,
         b'{"q": "' + b"a" * 3_000_000 + b'"}',
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_body_is_refused(viewer, body):
     assert detail(viewer.post(SEARCH, body, content_type="application/json"), 400)
