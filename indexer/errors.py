@@ -15,3 +15,7 @@ class PhotoOffline(IndexerError):
 
 class ModelUnavailable(IndexerError):
     """A model could not be downloaded, converted or loaded."""
+
+
+class BrokerUnreachable(IndexerError):
+    """Workers cannot be told that there is work. The work itself is safe in the database."""

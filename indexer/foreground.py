@@ -5,19 +5,20 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from django.conf import settings
 from tqdm import tqdm
 
 from indexer import housekeeping, jobs, leases, scanning
+from indexer.errors import BrokerUnreachable
 from indexer.models import Lease, Library, Stage
 from indexer.storage import storage_errors
 from indexer.supervisor import advance
 from indexer.worker import Worker
 
 VERBS = {Stage.GLANCE: "Glancing", Stage.STUDY: "Studying"}
-PUBLISH_SECONDS, QUIET_SECONDS = 60, 20
+PUBLISH_SECONDS, QUIET_SECONDS, BROKER_TRIES = 60, 20, 30
 
 
 def index(through: Stage, publish: Callable[[], object]) -> None:
@@ -43,7 +44,7 @@ def _finish(stage: Stage, worker: Worker, publish: Callable[[], object]) -> None
     published = active = count_at = time.monotonic()
     with tqdm(desc=VERBS[stage], total=left.count(), unit=" photos", disable=None, delay=1) as bar:
         while left.exists():
-            worked = advance(worker, stage)
+            worked = _advance(worker, stage)
             now = time.monotonic()
             if worked or Lease.objects.exists():
                 active = now
@@ -59,6 +60,15 @@ def _finish(stage: Stage, worker: Worker, publish: Callable[[], object]) -> None
             if not worked:
                 time.sleep(0.25)
         bar.update(bar.total - bar.n)
+
+
+def _advance(worker: Worker, stage: Stage) -> bool:
+    """Outlasts a restart of the broker."""
+    for _ in range(BROKER_TRIES - 1):
+        with suppress(BrokerUnreachable):
+            return advance(worker, stage)
+        time.sleep(1)
+    return advance(worker, stage)
 
 
 def _why_waiting() -> str:

@@ -18,13 +18,12 @@ from kombu.exceptions import ChannelError, OperationalError
 from redis import RedisError
 
 from indexer import leases
-from indexer.errors import IndexerError
-from indexer.models import Library, Stage
+from indexer.errors import BrokerUnreachable, IndexerError
+from indexer.models import Stage
 from indexer.worker import Worker
 
 QUEUE = "cbir"
 RETRY_SECONDS = 10
-BROKER_DOWN = "The broker cannot be reached. Start Redis, or correct CBIR_BROKER_URL."
 log = logging.getLogger(__name__)
 
 app = Celery("cbir", broker=settings.BROKER_URL or None)
@@ -79,6 +78,6 @@ def wake_workers(through: Stage = Stage.STUDY) -> None:
             if not waiting:
                 index_batch.apply_async([int(through)], connection=broker)
     except (OperationalError, RedisError) as error:
-        raise IndexerError(BROKER_DOWN) from error
-    if Library.get().problem == BROKER_DOWN:
-        Library.set(problem="")
+        raise BrokerUnreachable(
+            "The broker cannot be reached. Start Redis, or correct CBIR_BROKER_URL."
+        ) from error

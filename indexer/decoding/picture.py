@@ -65,6 +65,8 @@ def _explained(error: Exception, source: Path | bytes) -> IndexerError:
     # Decoders raise OSError too, with no number, or with EINVAL for a seek to a bad offset.
     if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
         return PhotoOffline(f"{source!s:.500} cannot be read: {error.strerror}.")
+    if isinstance(error, UnidentifiedImageError):
+        return UnreadablePhoto(NOT_A_PICTURE)
     detail = metadata.clean(str(error)) or type(error).__name__
     return UnreadablePhoto(
         f"It is damaged or incomplete ({detail}). Copy it again from its source."
@@ -198,12 +200,18 @@ def _position_kept(file: BinaryIO) -> Iterator[None]:
 
 def _open_image(file: BinaryIO) -> Image.Image | None:
     file.seek(0)
-    is_jpeg = file.read(3) == jpeg.MAGIC
+    head = file.read(12)
+    is_jpeg = head.startswith(jpeg.MAGIC)
     file.seek(0)
     try:
         image = jpeg.Jpeg(file) if is_jpeg else Image.open(file, formats=PILLOW_FORMATS)
-    except UnidentifiedImageError:
-        return None
+    except (UnidentifiedImageError, ValueError):
+        if head[4:] != b"ftypavif":
+            return None
+        # libavif refuses a picture whose EXIF is malformed, so hide that item from it.
+        file.seek(0)
+        without_exif = file.read().replace(b"\0\0Exif", b"\0\0none", 1)
+        image = Image.open(io.BytesIO(without_exif), formats=["AVIF"])
     formats.check_pixels(*image.size)
     return image
 

@@ -5,7 +5,7 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
-from indexer.decoding import opened
+from indexer.decoding import decode, opened
 from tests.indexer.pictures import encode, jpeg, keywords, picture, xmp
 
 
@@ -40,6 +40,13 @@ def test_a_bad_field_costs_only_itself():
     found = read(jpeg(exif=exif("0000:00:00 00:00:00", [IFDRational(1, 0)] * 3, "A\0\x1b[2J")))
     assert (found["taken"], found["latitude"], found["rating"]) == (None, None, 2)
     assert found["camera"] == "A [2J NIKON D70"
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "AVIF", "HEIF"])
+def test_exif_that_is_nonsense_stops_no_photo(kind):
+    data = encode(picture(), kind, exif=exif()).replace(b"MM\0*", b"????", 1)
+    assert read(data)["camera"] == ""
+    assert decode(data, 96).size == (96, 64)
 
 
 def test_iptc_keywords_in_either_encoding():
