@@ -10,6 +10,7 @@ from typing import Any
 
 from ontology.entries import ENGLISH, NOUN, Entry
 from ontology.errors import QueryError
+from ontology.language.grammar import Grammar
 from ontology.language.reader import read
 from ontology.lexicon import Lexicon, Sense
 from ontology.logic import children
@@ -26,8 +27,8 @@ class Circular(QueryError):
 
 
 class Concepts:
-    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, grammar: Grammar) -> None:
+        self.lexicon, self.grammar = lexicon, grammar
         self.entries: dict[str, Entry] = {}
         self.keywords: dict[tuple[str, str], Entry] = {}
         self.children: dict[str, list[str]] = defaultdict(list)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 ENGLISH = "en"
 NOUN = "NOUN"
+TAUGHT = "taught:"  # and a name: the evidence label of a word taught by example
 WORD = r"[^\W_]+(?:'[^\W_]+)*"
 
 # A `narrower` label names something that cannot be told from the concept: `puppy` for `dog`.

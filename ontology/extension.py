@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ontology.concepts import Circular
-from ontology.entries import ENGLISH, NOUN, WORD, Entry, key_of
+from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
 from ontology.errors import QueryError
 from ontology.language.scanner import MAX_LENGTH, pieces
 from ontology.lexicon import Lexicon
@@ -19,7 +19,6 @@ MAX_WORDS = 2000
 MAX_LABELS = 100  # of one word
 MAX_LABEL_LENGTH = 60
 MAX_LABEL_WORDS = 6
-TAUGHT = "taught:"
 # A label that held one of these would swallow the queries that use it.
 RESERVED = {"CONJUNCTION", "NOT", "NO", "WITHOUT"}
 # Other keywords' synonyms give way to users' words: `Max` and `Ginger` may well be pets.
@@ -51,7 +50,7 @@ def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
             )
         )
     entries = [*shipped.concepts.keywords.values(), *known.values(), *merged]
-    return Ontology(entries, Lexicon(words, shipped.concepts.lexicon))
+    return Ontology(entries, Lexicon(words, shipped.concepts.lexicon), shipped.concepts.grammar)
 
 
 def settle_name(shipped: Ontology, word: Entry, words: Mapping[str, Entry]) -> Entry:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ontology.entries import ENGLISH, NOUN, Entry, LabelKind, key_of
+from ontology.entries import ENGLISH, NOUN, Entry, Label, LabelKind, key_of
 
-# Names are English, and hold in every language, so that any reading can be typed back in.
-NAMES = ""
 INFLECTED = {NOUN, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT"}
 ADJECTIVES = {"LOOK", "LARGEST", "IGNORED"}  # `rojas` are red, but `oranges` need not be orange
 
@@ -21,13 +19,19 @@ class Sense(NamedTuple):
     kind: LabelKind = "synonym"  # of the label that was typed
 
 
+class Match(NamedTuple):
+    length: int = 0  # in words
+    senses: Sequence[Sense] = ()
+    key: str = ""
+
+
 class Lexicon:
     """The labels of some entries, laid over those of a `base` lexicon."""
 
     def __init__(self, entries: Iterable[Entry], base: Lexicon | None = None) -> None:
-        labels: dict[str, dict[str, list[Sense]]] = defaultdict(dict)
+        own: dict[str, dict[str, list[Sense]]] = defaultdict(dict)
         self.endings: dict[str, list[tuple[str, str]]] = dict(base.endings) if base else {}
-        # Words that were worth translating are the ones that people are likeliest to mean.
+        # Words that were worth translating, or adding, are those that people are likeliest to mean.
         self.everyday: set[str] = set(base.everyday) if base else set()
         for entry in entries:
             if entry.role == "LANGUAGE":
@@ -36,68 +40,62 @@ class Lexicon:
                 continue
             if base or any(label.lang != ENGLISH for label in entry.labels):
                 self.everyday.add(entry.name)
-            sense = Sense(entry.role, entry.name, entry.value)
-            for lang in (NAMES, ENGLISH):
-                labels[lang].setdefault(key_of(entry.name), []).append(sense)
-            for text, lang, kind in entry.labels:
-                senses = labels[lang].setdefault(key_of(text), [])
-                if sense not in senses:
-                    senses.append(sense._replace(kind=kind))
-        self.layers: list[dict[str, dict[str, list[Sense]]]] = [dict(labels)]
+            for text, lang, kind in (Label(entry.name), *entry.labels):
+                senses = own[lang].setdefault(key_of(text), [])
+                if not any(sense[:2] == (entry.role, entry.name) for sense in senses):
+                    senses.append(Sense(entry.role, entry.name, entry.value, kind))
         self.beginnings: set[str] = {
-            key[:i] for keys in labels.values() for key in keys for i in _spaces(key)
+            key[:i] for keys in own.values() for key in keys for i, x in enumerate(key) if x == " "
         }
+        self.tables: dict[str, Mapping[str, list[Sense]]] = dict(own)
         if base:
-            self.layers += base.layers
             self.beginnings |= base.beginnings
-
-    def senses(self, key: str, lang: str) -> list[Sense]:
-        """What a label can mean to a speaker of `lang`, who may also use English."""
-        for layer in self.layers:
-            foreign = lang != ENGLISH and key not in layer.get(NAMES, ())
-            if found := (foreign and layer.get(lang, {}).get(key)) or layer.get(ENGLISH, {}).get(
-                key
-            ):
-                return found
-        return []
+            for lang, table in base.tables.items():
+                self.tables[lang] = ChainMap(own[lang], table)  # type: ignore[arg-type]
 
     def labels(self, lang: str) -> Iterator[tuple[str, list[Sense]]]:
-        for layer in self.layers:
-            for language in dict.fromkeys((lang, ENGLISH)):
-                yield from layer.get(language, {}).items()
+        """Those open to a speaker of `lang`, who may also use English."""
+        for language in dict.fromkeys((lang, ENGLISH)):
+            yield from self.tables[language].items()
+
+    def senses(self, key: str, lang: str) -> Sequence[Sense]:
+        """What a label can mean, spelt exactly so."""
+        match = self.longest(key.split(), lang)
+        return match.senses if match.key == key else ()
 
     def stems(self, word: str, lang: str) -> list[str]:
         """The word itself, then each word that it could be an inflection of."""
-        rules = (rule for language in (lang, ENGLISH) for rule in self.endings.get(language, ()))
+        rules = self.endings.get(lang, ())
         stems = (word.removesuffix(old) + new for old, new in rules if word.endswith(old))
-        return list(dict.fromkeys([word, *(stem for stem in stems if len(stem) > 1)]))
+        return [word, *(stem for stem in stems if len(stem) > 1)]
 
-    def longest(self, words: Sequence[str], lang: str) -> tuple[int, list[Sense]]:
-        """How many of the first words make up one label, and its senses."""
-        best: tuple[int, list[Sense]] = (0, [])
-        begun = [""]
+    def longest(self, words: Sequence[str], lang: str) -> Match:
+        """The longest label that the words begin with, in `lang` or in English."""
+        english = self._longest(words, ENGLISH)
+        if lang == ENGLISH:
+            return english
+        native = self._longest(words, lang)
+        # Names hold in every language, so that any reading can be typed back in.
+        named = any(key_of(sense.name) == english.key for sense in english.senses)
+        return english if (english.length, named) > (native.length, False) else native
+
+    def _longest(self, words: Sequence[str], lang: str) -> Match:
+        table = self.tables.get(lang, {})
+        roles = INFLECTED if lang == ENGLISH else INFLECTED | ADJECTIVES
+        best, begun = Match(), [""]
         for length, word in enumerate(words, 1):
-            keys = [
-                f"{start} {stem}".lstrip() for start in begun for stem in self.stems(word, lang)
-            ]
-            found = (self._inflected(key, " ".join(words[:length]), lang) for key in keys)
-            if senses := next(filter(None, found), None):
-                best = (length, senses)
+            keys = [f"{start} {x}".lstrip() for start in begun for x in self.stems(word, lang)]
+            for key in keys:
+                senses = table.get(key, [])
+                if key != " ".join(words[:length]):
+                    senses = [_plural(sense) for sense in senses if sense.role in roles]
+                if senses:
+                    best = Match(length, senses, key)
+                    break
             if not (begun := [key for key in keys if key in self.beginnings]):
                 break
         return best
 
-    def _inflected(self, key: str, typed: str, lang: str) -> list[Sense]:
-        senses = self.senses(key, lang)
-        if key == typed:
-            return senses
-        roles = INFLECTED if lang == ENGLISH else INFLECTED | ADJECTIVES
-        return [
-            s if s.kind == "narrower" else s._replace(kind="plural")
-            for s in senses
-            if s.role in roles
-        ]
 
-
-def _spaces(key: str) -> Iterator[int]:
-    return (i for i, letter in enumerate(key) if letter == " ")
+def _plural(sense: Sense) -> Sense:
+    return sense if sense.kind == "narrower" else sense._replace(kind="plural")

@@ -25,6 +25,7 @@ from ontology.tree import (
 CONNECTIVES = (And, Or, Xor)
 # The order in which a block's tests are kept, which is the order that English says them in.
 TESTS = (Largest, Trait, Shade, Place, Related, Size)
+TONES = {Trait(name) for name in ("bright", "dark", "pale", "vivid")}  # as in `dark blue`
 
 
 def join(connective: type[And[Any] | Or[Any] | Xor[Any]], parts: Iterable[Any]) -> Any:

@@ -2,56 +2,37 @@
 
 from __future__ import annotations
 
-import hashlib
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
+from ontology import compiled
 from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN, Entry, key_of
 from ontology.errors import QueryError
 from ontology.language.completion import Completion, complete
+from ontology.language.grammar import Grammar
 from ontology.language.reader import Reading, read
+from ontology.language.scanner import MAX_LENGTH
 from ontology.language.writer import Writer
 from ontology.lexicon import Lexicon
 from ontology.logic import TESTS, leaves
-from ontology.tree import Concept, Noun, Query, Test
-
-HERE = Path(__file__).parent
-VOCABULARY = sorted((HERE / "vocabulary").glob("*.ttl"))
+from ontology.tree import Concept, Noun, Phrase, Query, Test
 
 
 class Ontology:
     """Immutable, and safe to share between threads."""
 
-    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon) -> None:
-        self.concepts = Concepts(entries, lexicon)
+    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, grammar: Grammar) -> None:
+        self.concepts = Concepts(entries, lexicon, grammar)
 
     @staticmethod
     @cache
     def shipped(cache_dir: Path) -> Ontology:
-        """The vocabulary that comes with the program. Its Turtle is parsed only when it changes."""
-        sources = [*VOCABULARY, *(HERE / f"{name}.py" for name in ("entries", "lexicon", "turtle"))]
-        digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-        path = Path(cache_dir) / f"vocabulary-{digest}.pickle"
-        try:
-            return Ontology(*pickle.loads(path.read_bytes()))
-        except (OSError, EOFError, pickle.UnpicklingError):
-            from ontology.turtle import read_turtle
-
-        entries = read_turtle(source.read_text(encoding="utf-8") for source in VOCABULARY)
-        lexicon = Lexicon(entries)
-        with suppress(OSError):  # without a cache, starting is only slower
-            path.parent.mkdir(parents=True, exist_ok=True)
-            for stale in path.parent.glob("vocabulary-*.pickle"):
-                stale.unlink(missing_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                pickle.dump((entries, lexicon), file)
-            Path(file.name).replace(path)
-        return Ontology(entries, lexicon)
+        """The vocabulary that comes with the program."""
+        entries, lexicon, grammar = compiled.load(cache_dir)
+        return Ontology(entries, lexicon, Grammar(grammar))
 
     @property
     def languages(self) -> list[str]:
@@ -64,18 +45,14 @@ class Ontology:
     def write(self, tree: Query | Test | Noun) -> str:
         """English that reads back as `tree`, in any language. A test or a noun is a fragment."""
         text = Writer(self.concepts).write(tree)
-        if all(isinstance(leaf, (*TESTS, Concept)) for leaf in leaves(tree)):
+        fragment = all(isinstance(leaf, (*TESTS, Concept, Phrase)) for leaf in leaves(tree))
+        if fragment or len(text) > MAX_LENGTH:
             return text
-        explicit = Writer(self.concepts, explicit=True)
-        try:
-            understood = self.read(text).tree
-        except QueryError:
-            return explicit.write(tree)
-        return (
-            text
-            if understood == tree or explicit.write(understood) == explicit.write(tree)
-            else explicit.write(tree)
-        )
+        explicit = Writer(self.concepts, explicit=True).write
+        with suppress(QueryError):
+            if explicit(self.read(text).tree) == explicit(tree):
+                return text
+        return explicit(tree)
 
     def complete(self, text: str, lang: str = ENGLISH) -> Iterator[Completion]:
         """The words that could finish or follow the last word of `text`, likeliest first."""
@@ -84,7 +61,7 @@ class Ontology:
     def concept(self, name: str, lang: str = ENGLISH) -> Concept | None:
         """The concept that has this label."""
         words = key_of(name).split()
-        length, senses = self.concepts.lexicon.longest(words, self._language(lang))
+        length, senses, _ = self.concepts.lexicon.longest(words, self._language(lang))
         nouns = (s.name for s in senses if s.role == NOUN and length == len(words))
         return self.concepts.compile(found) if (found := next(nouns, None)) else None
 

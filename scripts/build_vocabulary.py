@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from indexer.vision.labels import IMAGENET
+from ontology.compiled import VOCABULARY
 from ontology.english import WORD_LIST
 from ontology.entries import ENGLISH, NOUN, Entry, Label, key_of
-from ontology.ontology import VOCABULARY
 from ontology.turtle import read_turtle, write_turtle
 
 GENERATED = WORD_LIST.with_name("wordnet.ttl")
@@ -181,7 +181,7 @@ class Generator:
         )
 
     def word_list(self) -> Iterator[str]:
-        """Every other English word: `word, part of speech and flags, the concept it is a kind of`."""
+        """Every English word, in the lines that `ontology.english` reads."""
         wordnet = self.wordnet
         rows = {
             key: self._row(key)

@@ -9,8 +9,7 @@ from itertools import islice
 from cbir import search
 from cbir.words import store
 from ontology import Ontology
-from ontology.entries import Entry, Label, key_of
-from ontology.extension import TAUGHT
+from ontology.entries import TAUGHT, Entry, Label, key_of
 from ontology.kinds import goes_by_meaning
 from ontology.tree import Concept
 

@@ -15,9 +15,9 @@ from django.db import transaction
 
 from cbir.words.models import Revision, Word
 from ontology import Ontology
-from ontology.entries import Entry, key_of
+from ontology.entries import TAUGHT, Entry, key_of
 from ontology.errors import QueryError
-from ontology.extension import TAUGHT, check, extend, settle_name
+from ontology.extension import check, extend, settle_name
 
 MAX_TURTLE_BYTES = 2_000_000
 

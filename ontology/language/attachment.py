@@ -11,9 +11,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ontology.kinds import is_thing
-from ontology.language.tokens import Action, Token, drop, retag, rewrite
+from ontology.language.tokens import Action, Token, drop, retag, rewrite, spanning
 from ontology.lexicon import Sense
-from ontology.tree import Block
+from ontology.logic import TONES, join
+from ontology.tree import And, Block
 
 AND = Sense("CONJUNCTION", "and", "and")
 TEST = "(LOOK | PLACE | SIZE)"
@@ -22,6 +23,7 @@ LINK = "(RELATION | PREPOSITION)"
 ENDING = f"({HEAD} | {TEST} | CLOSE | IT | FACT)"
 # What follows is the beginning of a new block, not more about the last one.
 NEW_BLOCK = f"(NOT* LOOK (CONJUNCTION? NOT* LOOK){{0,8}} | NOT* SIZE | PLACE LOOK*)? {HEAD}"
+WHERE = f"(PLACE | SIZE (?!{HEAD}))"
 ITEM = f"LOOK* {HEAD}"
 LIST = f"{ITEM} ((CONJUNCTION | COMMA) {ITEM} (?!{LINK} | COMMA SIZE))+"
 
@@ -43,10 +45,7 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
         # Words that add nothing where they stand.
         ("« COMMA+ » (CONJUNCTION | COMMA | CLOSE | $)", drop),
         ("(^ | OPEN | CONJUNCTION) « COMMA »", drop),
-        (
-            f"« PREPOSITION+ » (NOT? OPEN* NOT? (PLACE | SIZE (?!{HEAD})) | {LINK} | FACT | WITHOUT)",
-            drop,
-        ),
+        (f"« PREPOSITION+ » (NOT? OPEN* NOT? {WHERE} | {LINK} | FACT | WITHOUT)", drop),
         (f"« NO » PREPOSITION? (PLACE (?!{HEAD}) | RELATION | PREPOSITION | FACT)", retag("NOT")),
         ("PREPOSITION (NO | NOT)", lambda run: [run[1].retagged("WITHOUT")]),
         ("PREPOSITION IT", drop),  # with a dog in it
@@ -58,6 +57,10 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
         (f"{LINK} {LIST}", _bracket_object),
         (f"WITHOUT {LIST}", neither),
         ("WITHOUT", retag("NO")),
+        # `dark blue` is one look, and `red on the left and blue on the right` is two regions.
+        ("LOOK{2,}", _tones),
+        ("PLACE « CONJUNCTION | COMMA » LOOK+ PLACE", _join),
+        (f"RELATION LOOK+ « CONJUNCTION | COMMA » LOOK+ {LINK}", _join),
         # After a comma, a property on its own is the subject's.
         (f"{ENDING} « COMMA » (?!{NEW_BLOCK}) NOT* {TEST}", _comma_link),
         (
@@ -82,8 +85,7 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
         ("« NOT » LOOK (BLEND | NON)", retag("NON")),
         (f"({ENDING} | CHAIN | ALSO) « NOT+ » ({LINK} | FACT)", retag("NEVER")),
         ("NOT", retag("NO")),
-        ("CONJUNCTION", retag("JOIN")),
-        ("COMMA", lambda run: [replace(run[0], tag="JOIN", value=AND)]),
+        ("CONJUNCTION | COMMA", _join),
         # Requirements side by side are all required.
         (f"{ENDING} « NO | QUANTITY »", _join_before),
         (f"(FACT | IT) « {HEAD} | OPEN | (?= NON* {TEST}+ {HEAD}) (NON | {TEST}) »", _join_before),
@@ -92,6 +94,22 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
             lambda run: [replace(run[0], tag="ALSO", value=AND), *run],
         ),
     ]
+
+
+def _tones(run: list[Token]) -> list[Token]:
+    looks = run[:1]
+    for token in run[1:]:
+        if looks[-1].value in TONES:
+            looks[-1] = spanning(
+                [looks[-1], token], "LOOK", join(And, [looks[-1].value, token.value])
+            )
+        else:
+            looks.append(token)
+    return looks
+
+
+def _join(run: list[Token]) -> list[Token]:
+    return [replace(run[0], tag="JOIN", value=AND if run[0].tag == "COMMA" else run[0].value)]
 
 
 def _comma_link(run: list[Token]) -> list[Token]:

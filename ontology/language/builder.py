@@ -138,6 +138,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             main, tails = Block(main.noun, all_tests(*kept)), [(None, last), *tails]
         links = self._links(main, tails)
         applied = _apply(self._count(quantity, main) if quantity else main, links)
+        self.concepts.check_size(applied.whole)  # now, since each level of brackets can double it
         return replace(applied, main=join(And, [applied.main, *subject.others]))
 
     def _links(self, subject: Any, tails: list[tuple[Token | None, Any]]) -> Any:
@@ -269,8 +270,10 @@ def _restrict(query: Any, *tests: Any) -> Any:
             return replace(query, block=_restrict(block, *tests))
         case Not(part):
             return Not(_restrict(part, *tests))
+        case And(parts) if any(map(is_thing, parts)):  # not the beach of `(dog on a beach), large`
+            return join(And, (_restrict(x, *tests) if is_thing(x) else x for x in parts))
         case And(parts) | Or(parts) | Xor(parts):
-            return type(query)(tuple(_restrict(part, *tests) for part in parts))
+            return join(type(query), (_restrict(part, *tests) for part in parts))
     return join(And, [query, Block(None, all_tests(*tests))])
 
 

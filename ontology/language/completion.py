@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import ChainMap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from ontology.concepts import Concepts
-from ontology.entries import ENGLISH, NOUN, WORD, key_of
+from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
 from ontology.errors import QueryError
 from ontology.kinds import is_thing
 from ontology.language.reader import read
@@ -34,17 +33,14 @@ ROLES = {
     "FORMAT": ("field", "square format"),
     "MEASURE": ("field", "brightness at least 1%"),
 }
-# After a finished requirement, these are offered before any letter is typed.
+# Offered before any letter is typed: after a finished requirement, and anywhere else.
 CONTINUATIONS = (
-    "and",
-    "without",
-    "or",
-    "close to",
-    "above",
-    "below",
-    "left half",
-    "centre",
-    "foreground",
+    *("and", "without", "or", "close to", "above", "below"),
+    *("left half", "centre", "foreground"),
+)
+OPENINGS = (
+    *("person", "dog", "cat", "car", "food", "flowers", "sky", "water", "trees", "building"),
+    *("bird", "bicycle", "boat", "snow", "mountain", "sunset"),
 )
 
 
@@ -87,50 +83,36 @@ def complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
 def _candidates(
     text: str, lang: str, concepts: Concepts, finished: Callable[[], bool]
 ) -> Iterator[tuple[int, str, Sense]]:
-    """Labels that begin with the last few words, then with fewer."""
+    """Labels that begin with the last word, or the last few, and where each would start."""
     lexicon = concepts.lexicon
-    native = ChainMap(*(layer.get(lang, {}) for layer in lexicon.layers))
+    native = lexicon.tables[lang]
     last_words = list(re.finditer(WORD, text))[-LABEL_WORDS:]
     starts = [
         word.start() for word in last_words if re.fullmatch(r"[\w' -]+", text[word.start() :])
     ]
     between_words = not text[-1:].isalnum()
+    found = []
     for start in starts:
         typed = key_of(text[start:]) + " " * between_words
-        found = sorted(
-            (
-                key not in native,
-                key != typed,
-                sense.name not in lexicon.everyday,
-                key != sense.name,
-                len(key),
-                key,
-                sense,
-            )
-            for key, senses in lexicon.labels(lang)
-            if key.startswith(typed)
-            for sense in senses
-            if sense.role in ROLES
-        )
-        yield from ((start, _spelling(concepts, sense, key), sense) for *_, key, sense in found)
+        for key, senses in lexicon.labels(lang):
+            for sense in senses if key.startswith(typed) else ():
+                synonym = key != sense.name.lower()
+                rare = sense.name not in lexicon.everyday or (synonym and between_words)
+                rank = rare, key not in native, start, key != typed, synonym, len(key.split()[0])
+                found.append(((*rank, key), start, key, sense))
     if between_words:
-        keywords = {
-            name: entry for (role, name), entry in concepts.keywords.items() if role in ROLES
-        }
-        nouns = (
-            e
-            for e in concepts.entries.values()
-            if any(x.startswith(("object:", "taught:")) for x in e.detectors)
-        )
-        for entry in [keywords[name] for name in CONTINUATIONS] if finished() else nouns:
-            label = entry.label(lang)
-            spoken = f"in the {label}" if entry.role == "PLACE" and lang == ENGLISH else label
-            yield len(text), spoken, Sense(entry.role, entry.name)
+        taught = [e.name for e in concepts.entries.values() if TAUGHT + e.name in e.detectors]
+        for name in CONTINUATIONS if finished() else [*taught, *OPENINGS]:
+            sense = next(s for s in lexicon.senses(key_of(name), ENGLISH) if s.name == name)
+            label = _entry(concepts, sense).label(lang)
+            spoken = f"in the {label}" if sense.role == "PLACE" and lang == ENGLISH else label
+            yield len(text), spoken, sense
+    for _, start, key, sense in sorted(found):
+        entry = _entry(concepts, sense)
+        labels = (entry.name, *(label.text for label in entry.labels))
+        if sense.role in ROLES:
+            yield start, next(label for label in labels if key_of(label) == key), sense
 
 
-def _spelling(concepts: Concepts, sense: Sense, key: str) -> str:
-    """The label as it is written, with its accents and capitals."""
-    entry = concepts.entries[sense.name] if sense.role == NOUN else concepts.keywords[sense[:2]]
-    return next(
-        x for x in (entry.name, *(label.text for label in entry.labels)) if key_of(x) == key
-    )
+def _entry(concepts: Concepts, sense: Sense) -> Entry:
+    return concepts.entries[sense.name] if sense.role == NOUN else concepts.keywords[sense[:2]]

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +27,7 @@ NEEDS = {
     "QUANTITY": "needs something to count, as in “2 dogs”",
     "RELATION": "needs something on each side, as in “cup close to laptop”",
 }
+OPEN_ENDED = {"QUANTITY", "RELATION"}  # these are at fault for what fails to follow them
 
 
 class _Tagged(Lexer):
@@ -38,42 +38,43 @@ class _Tagged(Lexer):
         return iter(())  # `parse` feeds the tokens in itself
 
 
-@cache
-def parser(strict: bool = False) -> lark.Lark:
-    return lark.Lark(
-        GRAMMAR.read_text(), start="query", parser="lalr", lexer=_Tagged, strict=strict
-    )
+def compile_grammar(strict: bool = False) -> bytes:
+    """Worth keeping: Lark takes longer to read a grammar than a search takes."""
+    text, saved = GRAMMAR.read_text(), BytesIO()
+    lark.Lark(text, start="query", parser="lalr", lexer=_Tagged, strict=strict).save(saved)
+    return saved.getvalue()
 
 
-def parse(tokens: list[Token]) -> lark.Tree[lark.Token]:
-    """The leaves' values are the tokens."""
-    if not tokens:
-        raise QueryError("Say what to look for, such as “dog on the beach”.", 0)
-    state = parser().parse_interactive("")
-    for previous, token in pairwise([None, *tokens]):
-        assert token
+class Grammar:
+    def __init__(self, compiled: bytes) -> None:
+        self.parser = lark.Lark.load(BytesIO(compiled))
+
+    def parse(self, tokens: list[Token]) -> lark.Tree[lark.Token]:
+        """The leaves' values are the tokens."""
+        if not tokens:
+            raise QueryError("Say what to look for, such as “dog on the beach”.", 0)
+        state = self.parser.parse_interactive("")
+        for i, token in enumerate(tokens):
+            try:
+                state.feed_token(lark.Token(token.tag, token))
+            except lark.UnexpectedToken:
+                raise _misfit(token, tokens[i - 1] if i else None) from None
         try:
-            state.feed_token(lark.Token(token.tag, token))
+            return state.feed_eof()  # type: ignore[no-untyped-call, no-any-return]
         except lark.UnexpectedToken:
-            raise _misfit(token, previous) from None
-    try:
-        tree: lark.Tree[lark.Token] = state.feed_eof()  # type: ignore[no-untyped-call]
-    except lark.UnexpectedToken:
-        raise _misfit(None, tokens[-1]) from None
-    return tree
+            raise _unfinished(tokens[-1]) from None
 
 
-def _misfit(token: Token | None, previous: Token | None) -> QueryError:
-    if token and token.tag in NEEDS and token.tag not in ("QUANTITY", "RELATION"):
+def _misfit(token: Token, previous: Token | None) -> QueryError:
+    if token.tag in NEEDS and token.tag not in OPEN_ENDED:
         return token.error(f"“{token.text}” {NEEDS[token.tag]}.")
-    if previous and previous.tag in ("QUANTITY", "RELATION"):
-        return previous.error(f"“{previous.text}” {NEEDS[previous.tag]}.")
-    if token is None:
-        assert previous
-        return QueryError(
-            f"Something must follow “{previous.text}”. Add it, or remove that word.", previous.end
-        )
+    if previous and previous.tag in OPEN_ENDED:
+        return _unfinished(previous)
     where = f"follow “{previous.text}”" if previous else "begin a query"
-    return token.error(
-        f"“{token.text}” cannot {where}. Put a thing to look for before it, or remove it."
-    )
+    return token.error(f"“{token.text}” cannot {where}. Put a thing before it, or remove it.")
+
+
+def _unfinished(last: Token) -> QueryError:
+    if last.tag in OPEN_ENDED:
+        return last.error(f"“{last.text}” {NEEDS[last.tag]}.")
+    return QueryError(f"Something must follow “{last.text}”. Add it, or remove that.", last.end)

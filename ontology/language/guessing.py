@@ -15,6 +15,7 @@ from ontology.tree import Field, Or, Phrase
 # A KIND is a noun with a phrase of its own: a `seagull` is a bird, and is about:seagull.
 THING = "(NOUN | KIND)"
 LOOSE = "(UNKNOWN | PLAIN | ACTION | VERB | IGNORED)+"
+PARTICLE = "(PREPOSITION (?=CONJUNCTION | COMMA | CLOSE | FACT | PREPOSITION | $))?"  # taking off
 
 
 class Guesser:
@@ -25,14 +26,18 @@ class Guesser:
         """Each becomes a broader concept, a name, part of a phrase, or nothing."""
         # Away from a date or a number, these are ordinary words.
         tokens = rewrite(tokens, "SEASON | UNIT | LAST | AGO | STARS | FIELD", retag("PLAIN"))
-        tokens = rewrite(tokens, "(NOUN | UNKNOWN | VERB){2,}", self._compounds)
+        tokens = rewrite(tokens, "(NOUN | UNKNOWN | VERB | IGNORED){2,}", self._compounds)
         tokens = rewrite(tokens, "UNKNOWN", self._classify)
         between = f"{THING} « (VERB | ACTION)+ » (QUANTITY | LOOK | IGNORED)* {THING}"
         tokens = rewrite(tokens, between, self._skip_verb)
         tokens = rewrite(tokens, "« VERB+ » (PREPOSITION | RELATION | PLACE)", self._skip)
         if not begins(tokens, "IGNORED+ $"):
             tokens = rewrite(tokens, "IGNORED+", self._skip)
-        tokens = rewrite(tokens, f"{LOOSE} {THING}? | {THING} {LOOSE}", self._phrase)
+        tokens = rewrite(
+            tokens,
+            f"{LOOSE} {THING} | ({THING} | LOOK*) {LOOSE} (?!{THING} | {LOOSE}) {PARTICLE}",
+            self._phrase,
+        )
         return rewrite(tokens, "KIND", self._phrase)
 
     def _compounds(self, run: list[Token]) -> list[Token]:

@@ -25,12 +25,18 @@ class Quantity(NamedTuple):
 
 def fold_quantities(tokens: list[Token]) -> list[Token]:
     tokens = rewrite(tokens, "SHARE", _spell_out)
+    tokens = rewrite(tokens, "NUMBER NUMBER", _tens_and_units)
+    tokens = rewrite(tokens, "« CONJUNCTION » OR_SO", drop)
+    tokens = rewrite(
+        tokens, "NOUN AMOUNT (?=CONJUNCTION | COMMA | CLOSE | $)", lambda run: run[::-1]
+    )
     tokens = rewrite(tokens, "NUMBER LOOK* NOUN OR_SO", lambda run: [run[0], run[-1], *run[1:-1]])
     tokens = rewrite(
         tokens, "(?<!BETWEEN) (?<!RATING) NUMBER CONJUNCTION NUMBER (?!PERCENT)", _neighbours
     )
     number = "NUMBER PERCENT?"
-    bounds = f"(BETWEEN {number} (CONJUNCTION | TO) {number} | WHEN? {number} TO {number} | BOUND? {number} OR_SO?)"
+    span = f"BETWEEN {number} (CONJUNCTION | TO) {number} | WHEN? {number} TO {number}"
+    bounds = f"({span} | BOUND? {number} OR_SO?)"
     tokens = rewrite(tokens, f"MEASURE {bounds}", _range)
     tokens = rewrite(tokens, f"RATING {bounds} STARS? OR_SO? | {bounds} STARS OR_SO?", _rating)
     tokens = rewrite(tokens, f"SIZE_OF {bounds} | {bounds}", _size_or_count)
@@ -45,6 +51,12 @@ def _spell_out(run: list[Token]) -> list[Token]:
         replace(run[0], tag="NUMBER", value=float(run[0].value.value)),
         run[0].retagged("PERCENT"),
     ]
+
+
+def _tens_and_units(run: list[Token]) -> list[Token]:
+    tens, units = run
+    spelt = tens.text.isalpha() and tens.value in range(20, 100, 10) and units.value < 10
+    return [spanning(run, "NUMBER", tens.value + units.value)] if spelt else run
 
 
 def _neighbours(run: list[Token]) -> list[Token]:

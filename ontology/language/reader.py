@@ -10,7 +10,6 @@ from lark.exceptions import VisitError
 
 from ontology.errors import QueryError
 from ontology.kinds import goes_by_meaning
-from ontology.language import grammar
 from ontology.language.attachment import attach
 from ontology.language.builder import Builder
 from ontology.language.dates import fold_dates
@@ -37,7 +36,7 @@ def read(text: str, lang: str, concepts: Concepts, today: date | None = None) ->
     notes: list[str] = []
     tokens = tokenise(text, lang, concepts, notes, today)
     try:
-        tree = Builder(concepts, notes).transform(grammar.parse(tokens))
+        tree = Builder(concepts, notes).transform(concepts.grammar.parse(tokens))
     except VisitError as error:
         raise error.orig_exc from None
     concepts.check_size(tree)

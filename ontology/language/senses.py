@@ -22,7 +22,7 @@ CONTEXTS = {
     "LAST": "NUMBER? (UNIT | SEASON | MONTH)",
     "RELATION": _OBJECT,
     "PREPOSITION": _OBJECT,
-    "LOOK": "LOOK* (NOUN | REGION) | CONJUNCTION NOT? LOOK",
+    "LOOK": "LOOK | NOUN | REGION | CONJUNCTION NOT? LOOK",
 }
 
 
@@ -31,7 +31,10 @@ def roles_of(token: Token) -> set[str]:
 
 
 def choose(
-    senses: list[Sense], before: Sequence[Token], after: Sequence[Token], adjectives_follow: bool
+    senses: Sequence[Sense],
+    before: Sequence[Token],
+    after: Sequence[Token],
+    adjectives_follow: bool,
 ) -> Sense:
     """The words `before` still have all their senses, while those `after` have been tagged."""
     choices = {sense.role: sense for sense in senses}
@@ -42,6 +45,8 @@ def choose(
     )
     if not previous & _NUMERIC:
         choices.pop("TO", None)
+    if "OR_SO" in choices and previous & {*_NUMERIC, "STARS"}:
+        return choices["OR_SO"]  # `3+`, as against `dog + cat`
     if NOUN in previous and "RELATION" in choices and begins(after, "NUMBER LOOK* NOUN"):
         return choices["RELATION"]  # `lamp above 2 chairs`, as against `above 2%`
     for role, pattern in CONTEXTS.items():
@@ -50,7 +55,8 @@ def choose(
     if "LOOK" in choices and before and _awaits_a_look(before[-1], adjectives_follow):
         return choices["LOOK"]
     return min(
-        choices.values(), key=lambda s: (s.role in CONTEXTS, s.role not in (NOUN, "PREPOSITION"))
+        choices.values(),
+        key=lambda s: (s.role in CONTEXTS, s.role not in (NOUN, "PREPOSITION", "FILLER")),
     )
 
 

@@ -33,7 +33,7 @@ class Speller:
 
     def _mend(self, token: Token) -> list[Token]:
         for lang in self.lexicon.endings:
-            if senses := self.lexicon.longest([token.value], lang)[1]:
+            if senses := self.lexicon.longest([token.value], lang).senses:
                 self.notes.append(f"Read “{token.text}” as “{senses[0].name}”.")
                 return [replace(token, tag="SENSES", value=senses)]
         word = token.value
@@ -48,7 +48,9 @@ class Speller:
         ]
 
     def _is_noun(self, key: str) -> bool:
-        return any(sense.role == NOUN for sense in self.lexicon.longest([key], self.lang)[1])
+        return any(
+            sense.role == NOUN for sense in self.lexicon.longest(key.split(), self.lang).senses
+        )
 
     def _emoji(self, symbol: str) -> str | None:
         """By its name in Unicode, such as `dog face` or `beach with umbrella`."""
@@ -92,7 +94,7 @@ class Speller:
         from rapidfuzz import distance, process
 
         def oddness(word: str, choice: str) -> tuple[bool, ...]:
-            """People mostly mean an everyday word, and they swap or miss letters after the first."""
+            """People mostly mean everyday words, and swap or miss letters after the first."""
             names = {sense.name for sense in self.lexicon.senses(choice, self.lang)}
             rare = self.lexicon.everyday.isdisjoint(names)
             return (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from ontology.entries import ENGLISH, fold
@@ -42,6 +42,7 @@ class Tagger:
         for token in tagged:
             if isinstance(token.value, Sense) and token.value.kind == "narrower":
                 self.notes.append(widening(token.text, token.value.name))
+        tagged = rewrite(tagged, "NOUN (VERB | RELATION | PREPOSITION | UNKNOWN)+ MUTUAL", _mutual)
         return rewrite(rewrite(tagged, "LOOK PHOTO", _mostly), "PHOTO", drop)
 
     def _look_up(self, tokens: list[Token]) -> list[Token]:
@@ -50,8 +51,12 @@ class Tagger:
         at = 0
         while at < len(tokens):
             run = takewhile(lambda token: token.tag == "WORD", tokens[at : at + REACH])
-            length, senses = self.lexicon.longest([token.value for token in run], self.lang)
-            if length:
+            length, senses, _ = self.lexicon.longest([token.value for token in run], self.lang)
+            if length and senses[0].role == "SHORTHAND":
+                whole = spanning(tokens[at : at + length], "", None)
+                meant = self._look_up(list(pieces(senses[0].value)))
+                found += [replace(whole, tag=token.tag, value=token.value) for token in meant]
+            elif length:
                 found.append(spanning(tokens[at : at + length], "SENSES", senses))
             else:
                 token = tokens[at]
@@ -62,7 +67,7 @@ class Tagger:
     def _spoken_fields(self, tokens: list[Token]) -> list[Token]:
         """`tagged Fido` is `keyword:Fido`. But `taken with friends` names no camera."""
         words = [word for word in self._look_up(tokens) if roles_of(word) != {"FILLER"}]
-        for word, value in zip(words, words[1:], strict=False):
+        for word, value in pairwise(words):
             senses = word.value if word.tag == "SENSES" else []
             fields = [sense.value for sense in senses if sense.role == "FIELD"]
             literal = value.tag in ("UNKNOWN", "QUOTE")
@@ -118,6 +123,11 @@ class Tagger:
 
 def widening(text: str, name: str) -> str:
     return f"Read “{text}” as “{name}”, the nearest that can be searched for."
+
+
+def _mutual(run: list[Token]) -> list[Token]:
+    """Dogs next to `each other` are next to a dog."""
+    return [*run[:-1], replace(run[-1], tag="NOUN", value=run[0].value)]
 
 
 def _mostly(run: list[Token]) -> list[Token]:

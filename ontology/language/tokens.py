@@ -52,7 +52,7 @@ def drop(tokens: list[Token]) -> list[Token]:
 
 @cache
 def _compile(pattern: str) -> re.Pattern[str]:
-    """In a pattern, `before « target » after`, each TAG matches one token and spaces are ignored."""
+    """A pattern is a regular expression over TAGS: `target`, or `before « target » after`."""
     before, target, after = re.split("[«»]", pattern) if "«" in pattern else ("", pattern, "")
     regex = f"(?:{before})(?P<target>{target})(?={after})"
     return re.compile(re.sub(r"[A-Z][A-Z_]+", r"(?:<\g<0>>)", regex), re.VERBOSE)

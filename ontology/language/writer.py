@@ -6,9 +6,9 @@ from dataclasses import asdict
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from ontology.kinds import is_thing
+from ontology.kinds import is_scene, is_thing
 from ontology.language.dates import DAY
-from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, kind_of, leaves
+from ontology.logic import CONNECTIVES, TESTS, TONES, all_tests, conjuncts, kind_of, leaves
 from ontology.tree import (
     Amount,
     And,
@@ -55,7 +55,9 @@ class Writer:
             case And(parts) | Or(parts) | Xor(parts):
                 return WORDS[type(node)].join(self._operand(part, node) for part in parts)
             case Not(part):
-                return ("no " if isinstance(part, Block) else "not ") + self._operand(part, node)
+                return (
+                    "no " if isinstance(part, Block) and not is_scene(part) else "not "
+                ) + self._operand(part, node)
             case Block():
                 return self._block(node)
             case Count(block, low, high):
@@ -108,28 +110,38 @@ class Writer:
             return " ".join(
                 [f"({noun})" if tests else noun, *(f"({self._test(test)})" for test in tests)]
             )
-        looks, places, links, sizes = [], [], [], []
+        looks, places, links, sizes, others = [], [], [], [], []
         for test in tests:
             kinds = set(map(kind_of, leaves(test)))
-            text = self._test(test)
-            if kinds <= {Largest, Trait, Shade}:
-                (places if isinstance(test, Not) else looks).append(text)
-            elif kinds == {Place}:
-                places.append(text)
+            if kinds <= {Largest, Trait, Shade} and not isinstance(test, Not):
+                looks.append(test)
             elif kinds == {Related}:
-                links.append(text)
+                links.append(test)
             elif kinds == {Size}:
-                sizes.append(text)
+                sizes.append(test)
+            elif len(kinds) == 1:
+                places.append(test)
             else:
-                places.append(f"({text})")
-        return ", ".join(
-            [" ".join([*looks, noun, *places, *filter(None, [" and ".join(links)])]), *sizes]
+                others.append(f"({self._test(test)})")
+        words = [self._row(looks), noun, self._row(places), *others, self._row(links)]
+        return ", ".join([" ".join(filter(None, words)), *map(self._test, sizes)])
+
+    def _row(self, tests: list[Any]) -> str:
+        """Tests that all hold. Side by side, they need no brackets around an `or`."""
+        plain = not any(isinstance(test, CONNECTIVES) for test in tests)
+        gaps = [
+            " and " if plain and test not in {*TONES, Largest()} else " " for test in tests[:-1]
+        ]
+        return "".join(
+            self._test(test) + gap for test, gap in zip(tests, [*gaps, ""], strict=False)
         )
 
     def _test(self, test: Any) -> str:
         if not self.explicit and (name := self.concepts.name_of(test)):
             return name
         match test:
+            case And((tone, _) as parts) if tone in TONES and not self.explicit:
+                return self._row(list(parts))
             case And(parts) | Or(parts) | Xor(parts):
                 return WORDS[type(test)].join(map(self._inner_test, parts))
             case Not(part):
@@ -156,7 +168,8 @@ class Writer:
 
     def _inner_test(self, test: Any) -> str:
         text = self._test(test)
-        return f"({text})" if self.explicit or isinstance(test, CONNECTIVES) else text
+        compound = isinstance(test, CONNECTIVES) and test.parts[0] not in TONES
+        return f"({text})" if self.explicit or compound else text
 
     def _taken(self, taken: Taken) -> str:
         days = [day for day in (taken.start, taken.end) if day]

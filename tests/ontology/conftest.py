@@ -1,0 +1,8 @@
+import pytest
+
+from cbir.words.store import shipped
+
+
+@pytest.fixture(scope="session")
+def ontology():
+    return shipped()
