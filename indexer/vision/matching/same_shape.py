@@ -68,15 +68,16 @@ def match(prototype: Shape, target: Shape) -> Match:
 
 
 def _compare(prototype: Parts, target: Parts, mirror: bool) -> Outcome:
-    centres, arms, looks = prototype.centres, prototype.arms, prototype.looks
+    offsets = prototype.centres - prototype.centres.mean()
+    arms, looks = prototype.arms, prototype.looks
     if mirror:
-        centres, arms, looks = centres.conj(), arms.conj(), edge_parts.mirrored(looks)
+        offsets, arms, looks = offsets.conj(), arms.conj(), edge_parts.mirrored(looks)
     facing, backing = looks @ target.looks.T, edge_parts.turned(looks) @ target.looks.T
     likeness = np.maximum(facing, backing)
     own, theirs = np.arange(len(looks)), likeness.argmax(1)
     sides = np.where(facing[own, theirs] >= backing[own, theirs], 1, -1)
     ties = Ties(
-        (centres - centres.mean()).astype(np.complex64),
+        offsets.astype(np.complex64),
         target.centres[theirs].astype(np.complex64),
         np.abs(arms),
         (sides * target.arms[theirs] / arms).astype(np.complex64),
@@ -89,7 +90,12 @@ def _compare(prototype: Parts, target: Parts, mirror: bool) -> Outcome:
             return Outcome(0, own[:0], own[:0])
     poses = _poses(ties)
     together = np.square(poses[:, None] - poses).sum(2) < SAME_POSE
-    found = np.unique(ties.members[together[(together @ ties.weights).argmax()]])
+    best = (together @ ties.weights).argmax()
+    found = np.unique(ties.members[together[best]])
+    # One stray part among sixteen hardly spoils a tie, but it would stretch the box.
+    expected = ties.there[best] + ties.turns[best] * (offsets[found] - ties.here[best])
+    errors = np.abs(target.centres[theirs[found]] - expected)
+    found = found[errors <= 2 * np.median(errors) + edge_parts.SPACING]
     return Outcome(float(ties.weights.sum()), found, theirs[found])
 
 
