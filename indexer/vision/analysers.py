@@ -12,7 +12,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
-from indexer.vision import heads, regions
+from indexer.vision import clip, heads, ocr, regions
 from indexer.vision.evidence import Findings, merge
 from indexer.vision.networks import runtime
 from indexer.vision.networks.store import DETR, DINOV2, DINOV2_POSITIONS, MINILM, RESNET, Network
@@ -68,16 +68,16 @@ class BuiltIn:
         )
 
 
-_SCENERY_HEADS = "scenes", "settings", "stuff-presence", "stuff-areas"
+_STUFF_HEADS = "stuff-presence", "stuff-areas"
 GLANCE: Analyser = BuiltIn(
     "glance",
     1,
     ("scenes.find", "scenes.find_vectors", "stuff.find", "large_objects.find"),
-    (*_SCENERY_HEADS, "objects", "context", "glance-presence", "glance-areas"),
+    ("scenes", "settings", *_STUFF_HEADS, "objects", "context", "glance-presence", "glance-areas"),
     (MINILM,),  # fetched now, so that a search by meaning needs no network later
 )
 STUDY: tuple[Analyser, ...] = (
-    BuiltIn("scenery", 1, ("stuff.find", "stuff.find_segments"), _SCENERY_HEADS),
+    BuiltIn("scenery", 1, ("stuff.find", "stuff.find_segments"), _STUFF_HEADS),
     BuiltIn(
         "objects",
         1,
@@ -87,6 +87,8 @@ STUDY: tuple[Analyser, ...] = (
     ),
     BuiltIn("classes", 1, ("fine_classes.find",), (), (RESNET,)),
     BuiltIn("faces", 1, ("faces.find",), ("faces", "face-instances")),
+    *ocr.analysers(),
+    *clip.analysers(),
 )
 
 

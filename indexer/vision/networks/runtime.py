@@ -42,10 +42,14 @@ def folder(network: Network) -> Path:
 
 
 def run(network: Network, **inputs: Array) -> list[Array]:
-    with _loading:
-        session = _session(network)
-    outputs: list[Array] = session.run(None, inputs)
+    outputs: list[Array] = load(folder(network) / "model.onnx").run(None, inputs)
     return outputs
+
+
+def load(path: Path) -> Any:
+    """The one session of this graph that all threads share."""
+    with _loading:
+        return _session(path)
 
 
 def open_session(model: Path | bytes) -> Any:
@@ -59,13 +63,12 @@ def open_session(model: Path | bytes) -> Any:
 
 
 @cache
-def _session(network: Network) -> Any:
-    path = folder(network)
+def _session(path: Path) -> Any:
     try:
-        return open_session(path / "model.onnx")
+        return open_session(path)
     except Exception as error:  # ONNX Runtime's errors share no base class
         raise ModelUnavailable(
-            f"Cannot load the model in {path} ({type(error).__name__}). "
+            f"Cannot load the model in {path.parent} ({type(error).__name__}). "
             "Delete that folder, and it will be made again."
         ) from error
 

@@ -9,6 +9,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -58,16 +59,22 @@ NETWORKS = {each.name: each for each in (DINOV2, DINOV2_POSITIONS, DETR, RESNET,
 
 def converted(network: Network, *, exact: bool) -> Path:
     """The folder that holds `model.onnx` and the network's extra files, made if need be."""
-    cache = Path(os.environ.get("CBIR_MODEL_CACHE") or user_cache_path("cbir") / "models")
     precision = "int8" if network.quantised and not exact else "float"
-    folder = cache / f"{network.name}-{network.version}-{precision}"
+    name = f"{network.name}-{network.version}-{precision}"
+    return kept(name, lambda folder: _convert(network, precision, folder))
+
+
+def kept(name: str, make: Callable[[Path], None]) -> Path:
+    """A folder in the model cache, which one process makes while any others wait."""
+    cache = Path(os.environ.get("CBIR_MODEL_CACHE") or user_cache_path("cbir") / "models")
+    folder = cache / name
     if folder.exists():
         return folder
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(cache / f"{network.name}.lock"):
+        with FileLock(cache / f"{name}.lock"):
             if not folder.exists():
-                _convert(network, precision, folder)
+                make(folder)
     except OSError as error:
         raise ModelUnavailable(
             f"Cannot keep models in {cache} ({error.strerror}). "
