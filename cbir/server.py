@@ -66,15 +66,16 @@ def address() -> str:
 
 def run(listener: socket.socket, names: list[str]) -> None:
     """Serve until KeyboardInterrupt, then let the requests in hand finish."""
-    from cbir.wsgi import application
+    from cbir.wsgi import application  # first, to set Django up in a new process  # noqa: I001
+    from cbir.search import publisher
 
     settings.ALLOWED_HOSTS += names
     options: dict[str, Any] = {}
-    if settings.PUBLIC_URL.startswith("https://"):
-        options["url_scheme"] = "https"
+    if settings.BEHIND_TLS:
+        options["url_scheme"] = "https"  # unless a trusted proxy says otherwise
     if settings.TRUSTED_PROXY:
         options["trusted_proxy"] = settings.TRUSTED_PROXY
-        options["trusted_proxy_headers"] = {"x-forwarded-for"}
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     server = waitress.create_server(
         application,
         sockets=[listener],
@@ -85,7 +86,10 @@ def run(listener: socket.socket, names: list[str]) -> None:
         **options,
     )
     server.channel_class = _Channel
+    stop = threading.Event()
+    threading.Thread(target=publisher.follow, args=(stop,), daemon=True).start()
     server.run()
+    stop.set()
 
 
 class _Refusal(ErrorTask):  # type: ignore[misc]

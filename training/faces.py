@@ -14,7 +14,7 @@ from training import fitting, objects
 from training.data import FOLDS, Data, Photo
 from training.fitting import Examples, Recipe
 
-MOSAICS_A_FOLD = 80
+MOSAICS_A_FOLD = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def mosaics(data: Data) -> list[Photo]:
 def faceless(data: Data) -> list[Photo]:
     photos = objects.photos_without_boxes(data)
     truths = zip(photos, map(objects.truth, photos), strict=True)
-    return [photo for photo, truth in truths if truth.shows()[objects.PERSON] == 0][::3]
+    return [photo for photo, truth in truths if truth.shows()[objects.PERSON] == 0]
 
 
 def train(data: Data) -> None:

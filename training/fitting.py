@@ -82,6 +82,7 @@ def write(path: Path, arrays: dict[str, Array]) -> None:
 def fit(inputs: Array, targets: Array, weights: Array, recipe: Recipe) -> dict[str, Array]:
     """The arrays of a `Head`. Examples are drawn in proportion to their weights."""
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)  # weights that decay to nothing slow a CPU several times over
     draws = np.random.default_rng(0).choice(
         len(inputs), (recipe.steps, recipe.batch), p=weights / weights.sum()
     )
@@ -89,8 +90,8 @@ def fit(inputs: Array, targets: Array, weights: Array, recipe: Recipe) -> dict[s
     mean = inputs[sample].mean(axis=0, dtype=np.float32)
     spread = inputs[sample].std(axis=0, dtype=np.float32) + 0.01
     x, y = torch.from_numpy(inputs), torch.from_numpy(targets)
-    base_rates = y[sample].float().nanmean(dim=0).nan_to_num()
-    network = _Network(inputs.shape[1], base_rates.clamp(1e-4, 1 - 1e-4).logit(), recipe)
+    base_rates = y[sample].float().nanmean(dim=0).nan_to_num().clamp(1e-4, 1 - 1e-4)
+    network = _Network(inputs.shape[1], base_rates.logit() * (recipe.loss is yes_or_no), recipe)
     groups = [
         {"params": [p for p in network.parameters() if p.ndim == 2], "weight_decay": recipe.decay},
         {"params": [p for p in network.parameters() if p.ndim == 1]},

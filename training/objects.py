@@ -46,7 +46,8 @@ def truth(photo: Photo) -> Truth:
 
 def photos_without_boxes(data: Data) -> list[Photo]:
     """Every labelled photo has people in it, so these show the heads the rest of the world."""
-    return data.photos("coco-stuff", "coco-panoptic", "stanford") + data.photos("places")[::7]
+    places = [photo for photo in data.photos("places") if photo.mask_path.exists()]
+    return data.photos("coco-stuff", "coco-panoptic") + data.photos("stanford")[:200] + places[::3]
 
 
 def train_patches(data: Data) -> None:

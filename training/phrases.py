@@ -1,4 +1,4 @@
-"""The soft match: a linear map from a text's MiniLM vector to a probe of photos' content vectors."""
+"""The soft match: a linear map from the meaning of a text to a probe of content vectors."""
 
 from __future__ import annotations
 

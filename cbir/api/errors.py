@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core import exceptions as django_errors
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 from django.views import defaults
@@ -19,6 +21,8 @@ from rest_framework.views import exception_handler
 from cbir.accounts.models import LastAdministrator
 from indexer.errors import IndexerError, ModelUnavailable, PhotoOffline
 from ontology.errors import QueryError
+
+log = logging.getLogger(__name__)
 
 
 class ErrorSerializer(serializers.Serializer[Any]):
@@ -45,6 +49,12 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             return Response({"detail": str(error)}, 409)
         case ModelUnavailable():
             return Response({"detail": str(error)}, 503)
+        case OperationalError():
+            log.error("The database failed: %s", error)
+            detail = (
+                "The database is busy, full or out of reach. Try again, or see the server's log."
+            )
+            return Response({"detail": detail}, 503)
         case IndexerError():
             return Response({"detail": str(error)}, 400)
         case exceptions.NotAuthenticated():

@@ -109,8 +109,11 @@ class Question(Input):
 
     @classmethod
     def asked_in(cls, request: Request) -> dict[str, Any]:
-        data = request.data if request.method == "POST" else request.query_params
-        return {"lang": preferred_language(request), **cls.read(data)}
+        asked = {"lang": preferred_language(request), **cls.read(request.query_params)}
+        if request.method == "POST":
+            posted = cls.read(request.data)
+            asked |= {name: posted[name] for name in posted if name in request.data}
+        return asked
 
 
 class Ranking(Question):

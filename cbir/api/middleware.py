@@ -1,7 +1,9 @@
 """What every request and response goes through."""
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponseBase
 
@@ -30,6 +32,17 @@ def protective_headers(get_response: Handler) -> Handler:
         response.headers["Content-Security-Policy"] = POLICY
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    return respond
+
+
+def public_host(get_response: Handler) -> Handler:
+    """Answers hold URLs of CBIR_URL, whichever allowed name a proxy has passed on."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        request.get_host()  # refuses the others
+        request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
+        return get_response(request)
 
     return respond
 

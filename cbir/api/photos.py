@@ -71,13 +71,16 @@ class PhotoDetailSerializer(ListedPhotoSerializer):
     longitude = serializers.FloatField(allow_null=True)
     rating = serializers.IntegerField(allow_null=True)
     keywords = serializers.ListField(child=serializers.CharField())
-    files = FileSerializer(many=True, help_text="Its copies, and the RAW file of a pair.")
+    files = FileSerializer(
+        many=True, source="first_files", help_text="Up to 100 copies, and a pair's RAW file."
+    )
     sightings = SightingSerializer(many=True, help_text="Everything that was seen in it.")
 
     def get_provisional(self, photo: Any) -> bool:
         return bool(photo.state != State.STUDIED)
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
+        instance.first_files = instance.files.select_related("folder").order_by("spare", "id")[:100]
         instance.sightings = search.sightings(instance.id) if instance.state in SEARCHABLE else []
         return super().to_representation(instance)
 

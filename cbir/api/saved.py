@@ -16,6 +16,7 @@ from cbir.saved.models import SavedSearch
 from cbir.search.answers import Answer
 from indexer.errors import IndexerError
 from ontology.errors import QueryError
+from ontology.language.scanner import MAX_LENGTH
 
 
 def _run(saved: SavedSearch) -> Answer:
@@ -24,7 +25,7 @@ def _run(saved: SavedSearch) -> Answer:
 
 
 class SavedSearchSerializer(Input, serializers.ModelSerializer[SavedSearch]):
-    q = serializers.CharField(allow_blank=True, trim_whitespace=False)
+    q = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=MAX_LENGTH)
     min_score = Probability(required=False, allow_null=True)
     sort = serializers.ChoiceField(SORTS, required=False)
     lang = Language(required=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from rest_framework import serializers
 
 from cbir.api.links import Links
+from cbir.search.answers import Hit
 from indexer import paths
 from indexer.models import SEARCHABLE, State
 
@@ -42,9 +44,13 @@ class Box(serializers.ListField):
         return [round(float(edge), 4) for edge in value]
 
 
+def _wall_clock(taken: datetime) -> str:
+    return taken.isoformat()[:19]
+
+
 class WallClock(serializers.CharField):
     def to_representation(self, value: Any) -> str:
-        return datetime.isoformat(value)[:19]
+        return _wall_clock(value)
 
 
 class Picture(serializers.CharField):
@@ -93,15 +99,25 @@ class HitSerializer(PhotoSerializer):
     regions = RegionSerializer(many=True)
     explanation = ExplanationSerializer(allow_null=True)
 
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        return super().to_representation(_Matched(instance))
-
-
-class _Matched:
-    """A hit, seen as its photo with more attributes."""
-
-    def __init__(self, hit: Any) -> None:
-        vars(self).update(vars(hit.photo) | vars(hit))
+    def to_representation(self, instance: Hit) -> dict[str, Any]:
+        # Spelt out, since going through the fields would double a request's overhead.
+        hit, photo, links = instance, instance.photo, self.context.get("links") or Links()
+        return {
+            "id": photo.id,
+            "name": photo.name,
+            "path": photo.path,
+            "external_id": photo.external_id,
+            "width": photo.width,
+            "height": photo.height,
+            "taken": photo.taken and _wall_clock(photo.taken),
+            "thumbnail": links.to(photo, "thumbnail"),
+            "preview": links.to(photo, "preview"),
+            "original": links.to(photo, "original"),
+            "score": hit.score,
+            "provisional": hit.provisional,
+            "regions": [vars(region) for region in hit.regions],
+            "explanation": hit.explanation and asdict(hit.explanation),
+        }
 
 
 class FacetSerializer(Output):

@@ -15,7 +15,6 @@ from django.conf import settings
 
 from cbir import server
 from cbir.accounts.models import LINK_LIFETIME, Account, SignInLink
-from cbir.search import publisher
 from indexer import folders
 from indexer.supervisor import Supervisor
 
@@ -42,10 +41,6 @@ def command(
             folders.add(root)
         names = server.names_of(host)
         running.enter_context(server.more_processes(processes - 1, listener, names))
-
-        stop = threading.Event()
-        threading.Thread(target=publisher.follow, args=(stop,), daemon=True).start()
-        running.callback(stop.set)
         if not no_indexing:
             running.enter_context(Supervisor())
 
@@ -58,6 +53,8 @@ def command(
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    if not (host.strip() and host.isascii()):  # an empty one would listen everywhere
+        raise click.ClickException("--host takes an address of this machine, or 0.0.0.0 for all.")
     try:
         return server.listen(host, port)
     except OSError as error:
@@ -74,7 +71,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _announce(host: str) -> str:
     link = server.address() + SignInLink.issue(Account.objects.owner())
     click.echo(f"Serving {settings.DATA_DIR} at {server.address()}/. Ctrl-C stops it.")
-    if host not in server.LOOPBACK and not settings.PUBLIC_URL.startswith("https://"):
+    if host not in server.LOOPBACK and not settings.BEHIND_TLS:
         click.echo("Other machines can connect, unencrypted. Use it on a network that you trust.")
     click.echo(f"\nSign in:  {link}\n")
     minutes = LINK_LIFETIME.seconds // 60

@@ -34,8 +34,11 @@ _following = threading.Event()
 def current() -> Index:
     """The index to search now, brought up to date first unless another is seeing to that."""
     if not _following.is_set() and Change.objects.exists():
-        with suppress(Timeout), _writing(wait=False) as writer:
-            writer.catch_up()
+        try:
+            with suppress(Timeout), _writing(wait=False) as writer:
+                writer.catch_up()
+        except OSError as error:  # what is published can still be searched
+            log.error("The search index could not be updated: %s", error)
     try:
         return snapshot.load()
     except DAMAGE:
@@ -43,9 +46,10 @@ def current() -> Index:
             return snapshot.load()
 
 
-def publish() -> None:
+def publish(at_least: int = 1) -> None:
+    """Take in the pending changes, in batches of `at_least`."""
     with _writing() as writer:
-        writer.catch_up()
+        writer.catch_up(at_least)
 
 
 def rebuild() -> None:
@@ -117,10 +121,10 @@ class _Writer:
         self.take_in(wrong)
         return len(wrong)
 
-    def catch_up(self) -> None:
+    def catch_up(self, at_least: int = 1) -> None:
         # A change is forgotten only once it is published, so a crash repeats work and loses none.
         changes = Change.objects.order_by("id").values_list("id", "photo_id")
-        while batch := list(changes[:CAPACITY]):
+        while len(batch := list(changes[:CAPACITY])) >= at_least:
             self.take_in({photo for _, photo in batch})
             Change.objects.filter(id__lte=batch[-1][0]).delete()
             if len(batch) < CAPACITY:

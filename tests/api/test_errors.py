@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.db import OperationalError, connection
 
 from cbir import search
 
@@ -92,6 +93,14 @@ def test_wrong_addresses_and_methods_use_the_same_format(admin):
     assert detail(admin.get(f"/api/v1/photos/{10**30}/"), 404)
     assert detail(admin.delete(SEARCH), 405)
     assert detail(admin.post(SEARCH, "q", content_type="text/plain"), 415)
+
+
+def test_a_database_that_fails_is_a_reason_to_try_again(viewer):
+    def fail(*args):
+        raise OperationalError("database is locked")
+
+    with connection.execute_wrapper(fail):
+        assert "Try again" in detail(viewer.get(SEARCH), 503)
 
 
 def test_a_fault_tells_the_log_and_not_the_caller(viewer, monkeypatch, caplog):

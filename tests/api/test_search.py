@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from cbir.api.serializers import HitSerializer, PhotoSerializer
 from tests.library import add_photo, region
 
 SEARCH = "/api/v1/search/"
@@ -86,6 +87,7 @@ def test_a_browser_in_any_language_can_search_in_english(viewer, library):
 def test_a_post_without_images_is_a_search(viewer, library):
     assert names(viewer.post(SEARCH, {"q": "cat"}, "multipart").json()) == ["cat.jpg"]
     assert names(viewer.post(SEARCH, {"q": "cat"}, "json").json()) == ["cat.jpg"]
+    assert names(viewer.post(f"{SEARCH}?limit=1", {"q": "dog"}).json()) == ["alone.jpg"]
 
 
 def test_a_search_writes_nothing(viewer, db, django_assert_max_num_queries):
@@ -105,3 +107,11 @@ def test_the_overview_offers_queries_that_have_results(viewer, library):
     for facet in facets:
         assert "/thumbnail/" in facet["cover"]
         assert viewer.get(SEARCH, {"q": facet["query"]}).json()["count"] == facet["count"]
+
+
+def test_a_result_has_the_declared_fields_and_agrees_with_its_photo(viewer, library):
+    hit = viewer.get(SEARCH, {"q": "dog"}).json()["results"][0]
+    photo = viewer.get(f"/api/v1/photos/{hit['id']}/").json()
+
+    assert list(hit) == list(HitSerializer().fields)
+    assert all(hit[name] == photo[name] for name in PhotoSerializer().fields)

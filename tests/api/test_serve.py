@@ -57,6 +57,12 @@ def test_behind_a_proxy_with_tls(tmp_path):
         page = running.http.get(f"{running.url}/sign-in/", headers={"Host": "photos.invalid"})
         assert "Secure" in page.headers["Set-Cookie"]
         assert "Strict-Transport-Security" in page.headers
+        link = running.http.post(f"{running.url}/api/v1/accounts/1/link/").json()["url"]
+        assert link.startswith("https://photos.invalid/")
+        plain = {"headers": {"X-Forwarded-Proto": "http"}, "allow_redirects": False}
+        redirect = running.http.get(f"{running.url}/saved/", **plain)
+        assert redirect.headers["Location"] == "https://photos.invalid/saved/"
+        assert running.http.get(running.url, headers={"Host": "other.invalid"}).status_code == 400
 
         connection = http.client.HTTPConnection(running.url.removeprefix("http://"))
         connection.request("POST", "/api/v1/search/", headers={"Content-Length": str(2**30)})

@@ -128,16 +128,16 @@ def table(segment: Segment, space: str) -> Table:
         return tables[space]
 
 
-def scan(index: Index, judge: Judge, rows: Rows, floor: float = 0) -> Scan:
+def scan(index: Index, judge: Judge, rows: Rows, floor: float = 0, exact: bool = False) -> Scan:
     """The log odds for each of `rows`, which are in rising order: its best region's, if several."""
-    odds, exact = [np.zeros(0, np.float32)], True
+    odds, all_exact = [np.zeros(0, np.float32)], True
     for segment, own in _by_segment(index, rows):
-        found = _scan_segment(segment, judge, own, floor, index.size <= EXACT_UP_TO)
+        found = _scan_segment(segment, judge, own, floor, exact or index.size <= EXACT_UP_TO)
         best = np.full(segment.size, NEVER, np.float32)
         np.maximum.at(best, found.rows, found.odds)
         odds.append(best.take(own))
-        exact &= found.exact
-    return Scan(np.concatenate(odds), exact)
+        all_exact &= found.exact
+    return Scan(np.concatenate(odds), all_exact)
 
 
 def scan_all(index: Index, probes: Sequence[Probe]) -> Scan:

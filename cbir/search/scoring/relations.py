@@ -22,6 +22,7 @@ from ontology.tree import Relation
 DIRECTION_DOUBT = 0.03  # of the photo's side
 RATIO_DOUBT = 0.2  # of the logarithm of the ratio of two areas
 NEAR, FAR = 0.08, 0.3  # gaps between boxes, as shares of the photo's side
+NEAR_DOUBT = 0.02
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ RELATIONS: dict[Relation, Callable[[Pairs], Floats]] = {
     Relation.BELOW: lambda pairs: _beyond(pairs, axis=1, sign=1),
     Relation.LEFT_OF: lambda pairs: _beyond(pairs, axis=0, sign=-1),
     Relation.RIGHT_OF: lambda pairs: _beyond(pairs, axis=0, sign=1),
-    Relation.CLOSE_TO: lambda pairs: soft.positive(np.float32(NEAR) - _gap(pairs), 0.02),
+    Relation.CLOSE_TO: lambda pairs: soft.positive(np.float32(NEAR) - _gap(pairs), NEAR_DOUBT),
     Relation.FAR_FROM: lambda pairs: soft.positive(_gap(pairs) - np.float32(FAR), 0.04),
     Relation.TOUCHING: _touching,
     Relation.INSIDE: _inside,

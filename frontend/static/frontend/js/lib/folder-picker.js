@@ -3,8 +3,9 @@
 import { get, latestOnly, post } from "./api.js";
 import { ask, field } from "./dialog.js";
 import { el, fill, icon } from "./dom.js";
+import { toast } from "./toast.js";
 
-export function addFolder() {
+export async function addFolder() {
   const pathField = field("Folder", { name: "path", spellcheck: "false", autocapitalize: "none" },
     "On the machine that runs cbir. It is only ever read, with all the folders inside it.");
   const input = pathField.querySelector("input");
@@ -32,10 +33,11 @@ export function addFolder() {
   // What is typed outranks a listing that is still on its way.
   input.addEventListener("input", fresh);
   browse("");
-  return ask({
+  const added = await ask({
     title: "Add a folder of photos",
     content: [pathField, listing],
     confirm: "Add this folder",
     action: (values) => post("folders/", values),
   });
+  toast(`Looking for photos in ${added.path}.`);
 }

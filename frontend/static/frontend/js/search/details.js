@@ -12,12 +12,19 @@ import { sightings } from "./sightings.js";
 import { refine } from "./tile.js";
 
 const SIMILAR_SHOWN = 6;
+const SETTLE_MS = 120;
 const FAINT = 0.1;
 const fresh = latestOnly();
 
 /** `point(regions)` draws regions on the photo. Each section appears as its answer arrives. */
 export function showDetails(photo, answer, point) {
   const signal = fresh();
+  fill(byId("details"));
+  // Photos that the user only flicks past cost the server nothing.
+  setTimeout(() => signal.aborted || load(photo, answer, point, signal), SETTLE_MS);
+}
+
+function load(photo, answer, point, signal) {
   const later = (content) => {
     const slot = el("div");
     const showRefusal = onRefusal((error) => fill(slot, el("p.callout.warning", {}, error.message)));

@@ -2,7 +2,7 @@
 
 import { parameter } from "../lib/address.js";
 import { get, latestOnly, onRefusal } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
+import { byId, debounce } from "../lib/dom.js";
 import { Grid } from "../photos/grid.js";
 import { pageOf, Results } from "../photos/results.js";
 import { showAnswer } from "./answer.js";
@@ -75,10 +75,15 @@ async function showPhoto(id, signal) {
   }
   const onMove = (position) => {
     viewedIndex = position;
-    remember({ index: position }, changed({ photo: results.at(position).id }));
+    rememberPhotoSoon();
   };
   openViewer(results, index, { onLeave, onMove });
 }
+
+// Not at every step, since Safari throws when a held key rewrites the address too often.
+const rememberPhotoSoon = debounce(() => {
+  if (isViewing() && viewedIndex !== null) remember({ index: viewedIndex }, changed({ photo: results.at(viewedIndex).id }));
+}, 100);
 
 /** Where a photo is among the results: on the page where it was last seen, or else -1. */
 async function indexOf(id) {

@@ -1,5 +1,6 @@
 // Offers the words that may come next, as an ARIA combobox.
 
+import { parameter } from "../lib/address.js";
 import { get, latestOnly } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
@@ -34,7 +35,7 @@ export function offerCompletions(input, list) {
   async function suggest() {
     const typed = input.value.slice(0, input.selectionStart);
     if (!typed.trim()) return close();
-    const { results: completions } = await get("complete/", { q: typed, limit: 8 }, fresh());
+    const { results: completions } = await get("complete/", { q: typed, lang: parameter("lang"), limit: 8 }, fresh());
     const completed = ({ start, text }) => [...typed].slice(0, start).join("") + text;
     show(completions.map((completion) => ({ ...completion, typed, completed: completed(completion) })));
   }

@@ -1,6 +1,6 @@
 // What works on every page: the search box, dropping a photo, help, the theme, and failures.
 
-import { searchUrl, visit } from "../lib/address.js";
+import { parameter, searchUrl, visit } from "../lib/address.js";
 import { ApiError } from "../lib/api.js";
 import { byId, onKey } from "../lib/dom.js";
 import { toastError } from "../lib/toast.js";
@@ -22,7 +22,7 @@ offerCompletions(box, byId("completions"));
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
   if (matchMedia("(hover: none)").matches) box.blur(); // puts a phone's keyboard away
-  visit(searchUrl(box.value.trim()));
+  visit(searchUrl(box.value.trim(), { lang: parameter("lang") }));
 });
 
 byId("clear-query").addEventListener("click", () => {

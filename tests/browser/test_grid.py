@@ -1,0 +1,94 @@
+"""The grid under 100,000 results. Only here is the search endpoint played by the test."""
+
+import itertools
+import random
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitor import results
+
+COUNT = 100_000
+SHAPES = [(400, 300), (300, 400), (300, 200), (300, 300), (900, 200)]
+
+
+@pytest.fixture
+def fetched(page, server):
+    """The offsets that the page has asked for."""
+    real, offsets = server.get("/api/v1/search/", q="cat").json(), []
+
+    def photo(index):
+        width, height = random.Random(index).choice(SHAPES)
+        return real["results"][0] | {
+            "id": index + 1,
+            "name": f"#{index}",
+            "width": width,
+            "height": height,
+        }
+
+    def respond(route):
+        offsets.append(int(parse_qs(urlsplit(route.request.url).query).get("offset", [0])[0]))
+        photos = [photo(index) for index in range(offsets[-1], offsets[-1] + 100)]
+        route.fulfill(json=real | {"count": COUNT, "results": photos})
+
+    page.route("**/api/v1/search/?q=cat*", respond)
+    page.add_init_script("localStorage.setItem('viewer-info', false)")
+    page.goto("/?q=cat")
+    expect(page.get_by_role("status")).to_have_text("100,000 photos")
+    return offsets
+
+
+def tile(page, index):
+    return results(page).and_(page.get_by_role("link", name=f"#{index}", exact=True))
+
+
+def test_rows_are_justified_and_pages_meet(page, fetched):
+    page.evaluate("scrollTo(0, document.querySelector('.grid-page').lastChild.offsetTop)")
+    expect(tile(page, 100)).to_be_attached()
+    grid = page.locator("#grid").bounding_box()
+    cells = page.locator(".tile").evaluate_all("all => all.map(t => t.getBoundingClientRect())")
+    rows = [list(row) for _, row in itertools.groupby(cells, lambda cell: cell["top"])]
+    assert len(rows) > 20
+    for row, below in itertools.pairwise(rows):
+        assert row[-1]["right"] == pytest.approx(grid["x"] + grid["width"], abs=1)
+        assert below[0]["top"] - row[0]["bottom"] == pytest.approx(4, abs=1)
+
+
+def test_a_far_jump_fetches_only_where_it_lands_and_back_returns_there(page, fetched):
+    page.evaluate("scrollTo(0, document.querySelector('#grid').offsetHeight * 0.7005)")
+    expect(tile(page, 70_050)).to_be_attached()
+    assert page.locator(".tile").count() <= 300
+    assert all(offset < 200 or abs(offset - 70_000) <= 100 for offset in fetched)
+
+    tile(page, 70_050).click()
+    expect(page.get_by_text("70,051 of 100,000")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("70,051 of 100,000")).to_be_visible()
+    page.go_back()
+    expect(tile(page, 70_050)).to_be_in_viewport()
+
+
+def test_the_keys_move_through_all_of_it(page, fetched):
+    tile(page, 0).focus()
+    page.keyboard.press("ArrowRight")
+    expect(tile(page, 1)).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(":focus")).not_to_have_accessible_name(re.compile("^#[012]$"))
+    page.keyboard.press("End")
+    expect(tile(page, COUNT - 1)).to_be_focused()
+    expect(tile(page, COUNT - 1)).to_be_in_viewport()
+    expect(page.locator("#grid a[tabindex='0']")).to_have_count(1)
+
+
+def test_the_viewer_goes_on_into_a_page_that_was_not_fetched(page, fetched):
+    tile(page, 0).click()
+    for index in range(1, 206):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_function(
+            "name => document.querySelector('#viewer-name').textContent === name", arg=f"#{index}"
+        )
+    expect(page).to_have_url(re.compile("photo=206$"))
+    page.keyboard.press("Escape")
+    expect(tile(page, 205)).to_be_focused()

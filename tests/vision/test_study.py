@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from indexer.vision.evidence import TRAITS, kind_of
+from indexer.vision.labels import all_labels
+
+
+def sure(found, label):
+    """The regions that are likelier than not, from left to right."""
+    chosen = found.regions[(np.array(found.labels) == label) & (found.regions["probability"] > 0.5)]
+    return chosen[np.argsort(chosen["centre"][:, 0])]
+
+
+def beside(*images):
+    canvas = Image.new("RGB", (400 * len(images), 400))
+    for i, image in enumerate(images):
+        canvas.paste(ImageOps.fit(image, (400, 400)), (400 * i, 0))
+    return canvas
+
+
+@pytest.fixture(scope="module")
+def twins(study, photo):
+    return study(beside(photo("astronaut.png"), ImageOps.mirror(photo("astronaut.png"))))
+
+
+@pytest.mark.parametrize("label", ["object:person", "face:face"])
+def test_each_instance_is_counted_once(twins, label):
+    left, right = sure(twins, label)
+    assert left["centre"][0] < 0.5 < right["centre"][0]
+
+
+def test_a_face_is_boxed_where_it_is(twins):
+    assert sure(twins, "face:face")[0]["box"] == pytest.approx([0.17, 0.1, 0.27, 0.35], abs=0.06)
+
+
+def test_an_objects_colour_is_its_own(twins):
+    traits = dict(zip(TRAITS, sure(twins, "object:person")[0]["traits"] / 255, strict=True))
+    assert traits["orange"] > max(traits["blue"], traits["grey"])
+    assert traits["foreground"] > 0.5
+
+
+def test_only_declared_labels_are_emitted_and_they_fit_the_budget(twins):
+    assert {*twins.scores, *twins.labels} <= set(all_labels())
+    assert len(twins.to_bytes()) < 10_000
+
+
+def test_a_cat_is_not_a_person_and_has_no_face(study, photo):
+    scores = study(photo("cat.png")).scores
+    assert scores["object:cat"] > 0.5
+    assert max(scores.get("object:person", 0), scores.get("face:face", 0)) < 0.3
+
+
+def test_a_fine_class_has_a_place(study, photo):
+    found = study(beside(photo("grass.png"), photo("coffee.png")))
+    (espresso,) = sure(found, "imagenet:n07920052")
+    assert espresso["centre"][0] > 0.5
+
+
+def test_connected_stuff_is_one_region_in_the_background(study, photo):
+    sky = max(sure(study(photo("cameraman.png")), "stuff:sky"), key=lambda region: region["area"])
+    assert sky["area"] > 0.15
+    assert sky["centre"][1] < 0.4
+    assert sky["traits"][TRAITS.index("foreground")] < 64
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("size", [(1, 1), (1024, 2)])
+def test_a_blank_sliver_holds_no_objects(study, size):
+    found = study(Image.new("RGB", size, "white"))
+    assert np.isfinite(list(found.scores.values())).all()
+    assert all(p < 0.4 for label, p in found.scores.items() if kind_of(label) in ("object", "face"))
