@@ -63,7 +63,7 @@ def search(
         count=len(matches),
         reading=ontology.write(tree) if tree else "",
         parts=[ontology.write(part) for part in parts],
-        notes=list(dict.fromkeys([*notes, *caveats(tree)])),
+        notes=list(dict.fromkeys([*notes, *caveats(tree), *scorer.likeness.notes()])),
         cutoff=cutoff,
         hits=hits,
         facets=browsing.facets(index, ontology, matches.rows) if facets else [],

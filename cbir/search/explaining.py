@@ -13,7 +13,7 @@ from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.scorer import Scorer
 from indexer.vision.evidence import SEGMENT
 from ontology import Ontology, tree
-from ontology.tree import And, Block, Concept, Not, Or, Query, Related, Test, Xor
+from ontology.tree import And, Block, Concept, Like, Not, Or, Query, Related, Test, Xor
 
 SHOWN = 0.4  # a region is shown if believed this much, or nearly as much as its photo
 MOST_SHOWN = 24
@@ -27,7 +27,7 @@ def matching_regions(
     floor = float(floors.min())
     shown: list[dict[int, Region]] = [{} for _ in rows]
     for block in _wanted(query):
-        if block.noun and not can_be_placed(block.noun) and not block.test:
+        if isinstance(block, Like) or not (block.test or (block.noun and can_be_placed(block.noun))):
             continue
         found = scorer.regions(block, rows, floor, distinct=True)
         if not found.best().all():
@@ -46,7 +46,11 @@ def matching_regions(
                 strict=True,
             ):
                 shown[slot].setdefault(region, Region(names[label], belief, tuple(box)))
-    return [sorted(each.values(), key=lambda r: -r.score)[:MOST_SHOWN] for each in shown]
+    listed = [list(each.values()) for each in shown]
+    for like in _wanted(query):
+        for slot, similar in scorer.likeness.regions(like, rows) if isinstance(like, Like) else ():
+            listed[slot].append(similar)
+    return [sorted(each, key=lambda region: -region.score)[:MOST_SHOWN] for each in listed]
 
 
 def word_for(ontology: Ontology, label: str) -> str:
@@ -60,9 +64,9 @@ def _elsewhere(scorer: Scorer, block: Block, found: Regions, floor: float) -> Re
     return scorer.regions(block, found.rows.take(bare), floor).widened(found.rows, bare)
 
 
-def _wanted(query: Query) -> Iterator[Block]:
+def _wanted(query: Query) -> Iterator[Block | Like]:
     match query:
-        case Block():
+        case Block() | Like():
             yield query
         case tree.Count(block) | tree.Amount(block):
             yield block

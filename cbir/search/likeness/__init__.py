@@ -34,7 +34,7 @@ class Likeness:
         self._corrections: dict[Concept, Floats | None] = {}
         self._exact = True
 
-    def score(self, like: Like, rows: Rows, floor: float = 0) -> Floats:
+    def score(self, like: Like, rows: Rows, floor: float = 0, prior: Floats | None = None) -> Floats:
         """The probability for each of `rows`; under `floor`, it may be any lower value."""
         return self._comparison(like).score(rows, floor)
 
@@ -98,6 +98,11 @@ class Likeness:
         return sigmoid(odds)
 
 
+def revision() -> frozenset[lessons.Stamp]:
+    """Changes whenever a word is taught or corrected. It belongs in the key of any kept result."""
+    return frozenset(lessons.stamps().values())
+
+
 def _is_a(concept: Concept, word: str) -> bool:
     """What is not a dog is not a poodle either."""
     if concept.name == word:
@@ -106,11 +111,3 @@ def _is_a(concept: Concept, word: str) -> bool:
     if not (broader and labels) or concept.definitions:
         return False
     return labels.issubset(broader.detectors + broader.narrower)
-
-
-def score(like: Like, index: Index) -> Floats:
-    return Likeness(index).score(like, np.arange(index.size))
-
-
-def phrase(text: str, index: Index) -> Floats:
-    return Likeness(index).phrase(text)

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search import likeness
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
+from cbir.search.likeness import Likeness
 from cbir.search.scoring import counting, looks, metadata, soft
 from cbir.search.scoring.nouns import alternatives, can_be_counted, can_be_placed, subject_of
 from cbir.search.scoring.regions import Regions, best_of
@@ -36,6 +36,7 @@ class Scorer:
 
     def __init__(self, index: Index) -> None:
         self.index = index
+        self.likeness = Likeness(index)
         self._columns: dict[object, NDArray[Any]] = {}
 
     def score(self, query: Query, rows: Rows, floor: float = 0) -> Floats:
@@ -67,7 +68,7 @@ class Scorer:
                 values = self._once(measure, lambda: self.index.scores([measure]))
                 return soft.within(values.take(rows), low, high, RANGE_DOUBT)
             case tree.Like():
-                return self._once(query, lambda: likeness.score(query, self.index)).take(rows)
+                return self.likeness.score(query, rows, floor)
             case _:
                 holds = self._once(query, lambda: metadata.holds(query, self.index))
                 return holds.take(rows).astype(np.float32)
@@ -77,13 +78,16 @@ class Scorer:
         scores = self.detected(noun).take(rows)
         for definition in noun.definitions if isinstance(noun, Concept) else ():
             np.maximum(scores, self.score(definition, rows, floor), out=scores)
-        return scores if floor > UNSEEN else np.maximum(scores, np.float32(UNSEEN))
+        if floor <= UNSEEN:
+            np.maximum(scores, np.float32(UNSEEN), out=scores)
+        factors = self._corrections(noun)
+        return scores if factors is None else scores * factors.take(rows)
 
     def detected(self, noun: Noun) -> Floats:
         """For every row of the index, what the noun's detectors say, its definitions aside."""
         if isinstance(noun, Phrase):
-            return self._once(noun, lambda: likeness.phrase(noun.text, self.index))
-        return self._once(noun, lambda: testimony(self.index, noun))
+            return self._once(noun, lambda: self.likeness.phrase(noun.text))
+        return self._once(noun, lambda: testimony(self.index, self.likeness, noun))
 
     def regions(
         self, block: Block, rows: Rows, floor: float = 0, distinct: bool = False
@@ -170,7 +174,13 @@ class Scorer:
                     found.append(self.regions(part, rows, floor, distinct))
                 elif (subject := subject_of(part)) and not (distinct and labels):
                     found.append(self._given(self.score(part, rows, floor), subject, rows, floor))
-        return Regions.union(found)
+        regions, factors = Regions.union(found), self._corrections(noun)
+        if factors is None:
+            return regions
+        return regions.weighed(factors.take(rows.take(regions.slots)), floor)
+
+    def _corrections(self, noun: Noun) -> Floats | None:
+        return self.likeness.correction(noun) if isinstance(noun, Concept) else None
 
     def _given(self, scores: Floats, block: Block | None, rows: Rows, floor: float) -> Regions:
         """A block's regions, believed only as far as something that holds of their photo."""

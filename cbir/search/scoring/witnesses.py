@@ -10,12 +10,14 @@ import numpy as np
 
 from cbir.search.index.columns import Floats
 from cbir.search.index.snapshot import Index
+from cbir.search.likeness import Likeness
 from indexer.vision.evidence import kind_of
 from ontology.tree import Concept
 
 # Detectors of these kinds find every instance; the classifier points at one thing a photo.
 THOROUGH = ("object", "face", "stuff")
 CLASSIFIER = "imagenet"
+TAUGHT = "taught"
 # The classes of these kinds exclude each other, so their probabilities add up.
 EXCLUSIVE = (CLASSIFIER, "scene")
 
@@ -53,12 +55,14 @@ def _witnesses(own: tuple[str, ...], narrower: tuple[str, ...]) -> Witnesses:
     return Witnesses(dict(by_kind))
 
 
-def testimony(index: Index, concept: Concept) -> Floats:
+def testimony(index: Index, likeness: Likeness, concept: Concept) -> Floats:
     """For each row, the probability that the concept's most confident kind of detector gives."""
     said = [
         index.scores(labels, np.add).clip(max=1)
         if kind in EXCLUSIVE and len(labels) > 1
         else index.scores(labels)
         for kind, labels in witnesses(concept).by_kind.items()
+        if kind != TAUGHT
     ]
+    said += map(likeness.taught, witnesses(concept).of(TAUGHT))
     return reduce(np.maximum, said) if said else np.zeros(index.size, np.float32)
