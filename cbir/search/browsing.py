@@ -67,7 +67,7 @@ def _overview(index: Index, ontology: Ontology) -> Iterator[Facet]:
     covers: set[int] = set()
     for group, asked in queries.items():
         for query in asked:
-            if matches := Matches.of(Scorer(index), query, index.rows, DEFAULT_CUTOFF):
+            if matches := Matches.of(Scorer(index), query, DEFAULT_CUTOFF):
                 best = matches.page("score", 0, 8).photo_ids
                 cover = next((photo for photo in best if photo not in covers), best[0])
                 covers.add(cover)
@@ -118,7 +118,7 @@ def photo_counts(concepts: Iterable[Concept]) -> dict[str, int]:
     counts = {}
     for concept in concepts:
         if concept.name not in known:
-            matches = Matches.of(Scorer(index), Block(concept), index.rows, DEFAULT_CUTOFF)
+            matches = Matches.of(Scorer(index), Block(concept), DEFAULT_CUTOFF)
             known[concept.name] = len(matches)
         counts[concept.name] = known[concept.name]
     return counts

@@ -50,10 +50,10 @@ def search(
         scores = scorer.score(tree, rows) if tree and len(rows) else np.ones(len(rows), np.float32)
         matches = Matches(index, rows, scores)
     elif near_misses:
-        matches = Matches.of(scorer, tree, index.rows, NEAR_MISS * cutoff)
+        matches = Matches.of(scorer, tree, NEAR_MISS * cutoff)
         matches = matches.take(np.flatnonzero(matches.scores < cutoff))
     else:
-        matches = Matches.of(scorer, tree, index.rows, cutoff)
+        matches = Matches.of(scorer, tree, cutoff)
     page = matches.page(_order(tree, sort), offset, limit)
     hits = _hits(scorer, ontology, tree, page, explain)
     if tree and (provisional := [hit.photo.id for hit in hits if hit.provisional]):
@@ -77,7 +77,7 @@ def matching_ids(
     index = publisher.current()
     tree, _ = _read(current_ontology(), query, lang)
     cutoff = DEFAULT_CUTOFF if min_score is None else min_score
-    matches = Matches.of(Scorer(index), tree, index.rows, cutoff)
+    matches = Matches.of(Scorer(index), tree, cutoff)
     return matches.page(_order(tree, sort), 0, len(matches)).photo_ids
 
 

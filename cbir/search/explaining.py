@@ -8,6 +8,7 @@ import numpy as np
 
 from cbir.search.answers import Explanation, Region
 from cbir.search.index.columns import Floats, Rows
+from cbir.search.scoring.metadata import Condition
 from cbir.search.scoring.nouns import can_be_placed
 from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.scorer import Scorer
@@ -27,7 +28,9 @@ def matching_regions(
     floor = float(floors.min())
     shown: list[dict[int, Region]] = [{} for _ in rows]
     for block in _wanted(query):
-        if isinstance(block, Like) or not (block.test or (block.noun and can_be_placed(block.noun))):
+        if isinstance(block, Like) or not (
+            block.test or (block.noun and can_be_placed(block.noun))
+        ):
             continue
         found = scorer.regions(block, rows, floor, distinct=True)
         if not found.best().all():
@@ -94,9 +97,7 @@ def _partners(scorer: Scorer, test: Test | None, found: Regions, floor: float) -
 def explain(scorer: Scorer, ontology: Ontology, query: Query, rows: Rows) -> list[Explanation]:
     """For each photo, the query's tree with the probability of every node."""
     children: list[list[Explanation]] = []
-    seen = np.full(
-        len(rows), isinstance(query, tree.Taken | tree.Field | tree.Rating | tree.Format)
-    )
+    seen = np.full(len(rows), isinstance(query, Condition))
     scores = scorer.score(query, rows)
     match query:
         case And(parts) | Or(parts) | Xor(parts):
@@ -106,7 +107,7 @@ def explain(scorer: Scorer, ontology: Ontology, query: Query, rows: Rows) -> lis
         case tree.Count(block) | tree.Amount(block):
             children = [explain(scorer, ontology, block, rows)]
         case Block(Concept() as concept, None):
-            seen = scorer.detected(concept).take(rows) >= scores
+            seen = scorer.lookups.detected(concept).take(rows) >= scores
             if 0 < len(concept.definitions) <= 3:
                 children = [explain(scorer, ontology, x, rows) for x in concept.definitions]
         case Block(noun, test) if test:

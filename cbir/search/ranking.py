@@ -9,14 +9,12 @@ import numpy as np
 
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
-from cbir.search.scoring.scorer import Scorer
+from cbir.search.scoring.scorer import IMPOSSIBLE, Scorer
 from ontology.tree import Query
 
 Sort: TypeAlias = Literal["score", "newest", "oldest"]
 
 DEFAULT_CUTOFF = 0.4
-# Photos are scored this many at a time, which bounds the memory that pairs of regions take.
-STRIDE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -26,18 +24,15 @@ class Matches:
     scores: Floats
 
     @classmethod
-    def of(cls, scorer: Scorer, query: Query | None, rows: Rows, cutoff: float) -> Matches:
-        """Those of `rows` that reach the cut-off, and are not impossible. No query asks for all."""
-        if query is None:
-            return cls(scorer.index, rows, np.ones(len(rows), np.float32))
-        passed, scores = [rows[:0]], [np.zeros(0, np.float32)]
-        for start in range(0, len(rows), STRIDE):
-            some = rows[start : start + STRIDE]
-            scored = scorer.score(query, some, cutoff)
-            kept = np.flatnonzero(scored >= max(cutoff, 1e-30))
-            passed.append(some.take(kept))
-            scores.append(scored.take(kept))
-        return cls(scorer.index, np.concatenate(passed), np.concatenate(scores))
+    def of(cls, scorer: Scorer, query: Query | None, cutoff: float) -> Matches:
+        """The photos that reach the cut-off. No query asks for all."""
+        index = scorer.index
+        if query is None or not len(index.rows):
+            return cls(index, index.rows, np.ones(len(index.rows), np.float32))
+        rows = scorer.candidates(query, cutoff)
+        scored = cls(index, rows, scorer.score(query, rows, cutoff))
+        passed = scored.scores >= max(cutoff, IMPOSSIBLE)
+        return scored if passed.all() else scored.take(np.flatnonzero(passed))
 
     def __len__(self) -> int:
         return len(self.rows)

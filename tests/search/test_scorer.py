@@ -71,7 +71,8 @@ def random_photo(chance):
     return [thing() for _ in range(chance.randrange(7))]
 
 
-def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db):
+def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch):
+    monkeypatch.setattr("cbir.search.scoring.scorer.STRIDE", 32)
     chance, photos = random.Random(0), {}
     for number in range(70):
         photo = random_photo(chance)
@@ -85,8 +86,12 @@ def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db):
     @settings(max_examples=300)
     @given(queries, st.sampled_from([0, 0.05, 0.4, 0.8]), st.sampled_from([1, 1, 23]))
     def check(query, cutoff, step):
-        rows = index.rows[::step]
-        matches = Matches.of(Scorer(index), query, rows, cutoff)
+        rows, scorer = index.rows[::step], Scorer(index)
+        if step == 1:
+            matches = Matches.of(scorer, query, cutoff)
+        else:
+            matches = Matches(index, rows, scorer.score(query, rows, cutoff))
+            matches = matches.take(np.flatnonzero(matches.scores >= cutoff))
         found = dict(zip(matches.photo_ids, matches.scores.tolist(), strict=True))
         for photo in index.fact("id").take(rows).tolist():
             expected = reference.score(query, photos[photo])
@@ -102,7 +107,7 @@ def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db):
 def test_pages_neither_repeat_nor_skip_photos_that_tie(db, sort):
     ids = [add_photo(f"{n}.jpg", region("object:dog", p=0.5 + n % 3 / 8)) for n in range(25)]
     index = publisher.current()
-    matches = Matches.of(Scorer(index), Block(Concept("dog", ("object:dog",))), index.rows, 0.4)
+    matches = Matches.of(Scorer(index), Block(Concept("dog", ("object:dog",))), 0.4)
     paged = [photo for at in range(0, 30, 4) for photo in matches.page(sort, at, 4).photo_ids]
     best_first = [ids[n] for n in np.argsort([-(n % 3) for n in range(25)], kind="stable")]
     assert paged == (best_first if sort == "score" else ids)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Columns, Rows, fold, to_fixed
-from cbir.search.index.vectors import vector_columns
+from cbir.search.index.vectors import region_columns, vector_columns
 from indexer.catalogue import Record
 from indexer.vision.evidence import REGION
 
@@ -75,6 +75,7 @@ class _Builder:
         }
         ranks = np.argsort([self.label_ids[label] for label in labels])
         columns |= self._evidence(ranks, scores, regions)
+        columns |= region_columns(columns)
         for field, texts in self.texts.items():
             columns[f"text.{field}"] = np.frombuffer(b"".join(texts), np.uint8)
             columns[f"text.{field}.ends"] = np.cumsum([len(text) for text in texts], dtype=np.int64)

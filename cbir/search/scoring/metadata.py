@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.snapshot import Index
 from ontology.tree import Field, Format, Rating, Taken
 
+Condition: TypeAlias = Taken | Field | Rating | Format
+
 SQUARE = 1.05  # the longest that one side of a square photo is, against the other
 
 
-def holds(condition: Taken | Field | Rating | Format, index: Index) -> NDArray[np.bool_]:
+def holds(condition: Condition, index: Index) -> NDArray[np.bool_]:
     match condition:
         case Field(name, text):
             return index.containing(name, text)

@@ -7,28 +7,29 @@ every method takes a `floor`, and may return any lower value for what does not r
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
-from cbir.search.scoring import counting, looks, metadata, soft
+from cbir.search.scoring import counting, looks, soft
+from cbir.search.scoring.lookups import Lookups
 from cbir.search.scoring.nouns import alternatives, can_be_counted, can_be_placed, subject_of
 from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.relations import Pairs
-from cbir.search.scoring.witnesses import testimony, witnesses
+from cbir.search.scoring.witnesses import witnesses
 from indexer.vision.evidence import SEGMENT, kind_of
 from ontology import tree
-from ontology.tree import And, Block, Concept, Not, Noun, Or, Phrase, Query, Related, Test, Xor
+from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
 UNSEEN = 0.0005  # the chance of something that no analyser found worth mentioning
 UNPLACED = 0.002  # the share of a noun's probability left to a photo with no region that fits
 RANGE_DOUBT = 0.004
+IMPOSSIBLE = 1e-30  # anything less is left out, even with no cut-off
+STRIDE = 1 << 15  # photos whose regions are in play at once, which bounds the memory of pairs
 
 
 class Scorer:
@@ -37,26 +38,28 @@ class Scorer:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.likeness = Likeness(index)
-        self._columns: dict[object, NDArray[Any]] = {}
+        self.lookups = Lookups(index, self.likeness)
+
+    def candidates(self, query: Query, floor: float) -> Rows:
+        """The photos that are worth scoring."""
+        return self.lookups.candidates(query, floor if floor > UNPLACED else 0)
 
     def score(self, query: Query, rows: Rows, floor: float = 0) -> Floats:
         """The probability of the query for each of `rows`, which are in rising order."""
         match query:
             case And(parts):
-                scores, kept = np.ones(len(rows), np.float32), np.arange(len(rows))
-                for part in sorted(parts, key=_cost):
-                    scores *= self.score(part, rows.take(kept), floor)
-                    passed = np.flatnonzero(scores >= max(floor, 1e-30))
-                    scores, kept = scores.take(passed), kept.take(passed)
-                return _spread(scores, kept, len(rows))
+                return self._all(parts, rows, floor)
             case Or(parts):
                 return reduce(np.maximum, (self.score(part, rows, floor) for part in parts))
             case Xor(parts):
-                return _just_one([self.score(part, rows) for part in parts])
+                return _just_one(self.score(part, rows) for part in parts)
             case Not(part):
                 return 1 - self.score(part, rows)
             case Block(noun, None) if noun:
                 return self.presence(noun, rows, floor)
+            case Block() | tree.Count() | tree.Amount() if len(rows) > STRIDE:
+                strides = np.split(rows, range(STRIDE, len(rows), STRIDE))
+                return np.concatenate([self.score(query, some, floor) for some in strides])
             case Block(noun):
                 best = self.regions(query, rows, floor).best()
                 if noun and floor <= UNPLACED:
@@ -65,29 +68,22 @@ class Scorer:
             case tree.Count() | tree.Amount():
                 return self._quantity(query, rows, floor)
             case tree.Range(measure, low, high):
-                values = self._once(measure, lambda: self.index.scores([measure]))
-                return soft.within(values.take(rows), low, high, RANGE_DOUBT)
+                values = self.lookups.measured(measure).take(rows)
+                return soft.within(values, low, high, RANGE_DOUBT)
             case tree.Like():
                 return self.likeness.score(query, rows, floor)
             case _:
-                holds = self._once(query, lambda: metadata.holds(query, self.index))
-                return holds.take(rows).astype(np.float32)
+                return self.lookups.holds(query).take(rows).astype(np.float32)
 
     def presence(self, noun: Noun, rows: Rows, floor: float = 0) -> Floats:
         """The probability that each photo shows the noun at all."""
-        scores = self.detected(noun).take(rows)
+        scores = self.lookups.detected(noun).take(rows)
         for definition in noun.definitions if isinstance(noun, Concept) else ():
             np.maximum(scores, self.score(definition, rows, floor), out=scores)
         if floor <= UNSEEN:
             np.maximum(scores, np.float32(UNSEEN), out=scores)
         factors = self._corrections(noun)
         return scores if factors is None else scores * factors.take(rows)
-
-    def detected(self, noun: Noun) -> Floats:
-        """For every row of the index, what the noun's detectors say, its definitions aside."""
-        if isinstance(noun, Phrase):
-            return self._once(noun, lambda: self.likeness.phrase(noun.text))
-        return self._once(noun, lambda: testimony(self.index, self.likeness, noun))
 
     def regions(
         self, block: Block, rows: Rows, floor: float = 0, distinct: bool = False
@@ -112,7 +108,7 @@ class Scorer:
             case Or(parts):
                 return reduce(np.maximum, (self.fit(x, regions, noun, floor) for x in parts))
             case Xor(parts):
-                return _just_one([self.fit(part, regions, noun) for part in parts])
+                return _just_one(self.fit(part, regions, noun) for part in parts)
             case Not(part):
                 return 1 - self.fit(part, regions, noun)
             case Related(relations, Block() as other):
@@ -136,10 +132,16 @@ class Scorer:
         others = self.regions(other, subjects.rows.take(photos), floor, distinct=True)
         return Pairs.between(subjects, others.widened(subjects.rows, photos))
 
-    def _once(self, key: object, whole_column: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        if key not in self._columns:
-            self._columns[key] = whole_column()
-        return self._columns[key]
+    def _all(self, parts: Sequence[Query], rows: Rows, floor: float) -> Floats:
+        scores, kept = np.ones(len(rows), np.float32), np.arange(len(rows))
+        for part in sorted(parts, key=_cost):
+            if isinstance(part, tree.Like):  # which shortlists, so it must know who else is ahead
+                scores *= self.likeness.score(part, rows.take(kept), floor, prior=scores)
+            else:
+                scores *= self.score(part, rows.take(kept), floor)
+            passed = np.flatnonzero(scores >= max(floor, IMPOSSIBLE))
+            scores, kept = scores.take(passed), kept.take(passed)
+        return _spread(scores, kept, len(rows))
 
     def _quantity(self, query: tree.Count | tree.Amount, rows: Rows, floor: float) -> Floats:
         noun, kept = query.block.noun, np.arange(len(rows))
@@ -216,11 +218,14 @@ def _cost(query: Query) -> int:
             return _cost(part) + 1
         case And(parts) | Or(parts) | Xor(parts):
             return max(map(_cost, parts))
+        case tree.Like():
+            return 4
     return 2
 
 
-def _just_one(parts: Sequence[Floats]) -> Floats:
-    none, one = np.ones_like(parts[0]), np.zeros_like(parts[0])
+def _just_one(parts: Iterator[Floats]) -> Floats:
+    one = next(parts)
+    none = 1 - one
     for part in parts:
         none, one = none * (1 - part), np.maximum(one * (1 - part), none * part)
     return one
