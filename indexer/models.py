@@ -21,6 +21,7 @@ class Folder(models.Model):
 
     path = models.TextField(unique=True)  # absolute; see `indexer.paths`
     excludes = models.JSONField(default=list)  # patterns, as in .gitignore
+    mounts = models.JSONField(default=list)  # directories in it where a drive or share was seen
     scanned = models.DateTimeField(null=True)
     problem = models.TextField(default="")  # why all or part of it could not be read
 
@@ -167,7 +168,9 @@ class Job(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["offline", "lease", "stage", "rank", "photo"], name="queue"),
+            models.Index(
+                fields=["stage", "rank", "photo"], condition=models.Q(offline=False), name="queue"
+            ),
             models.Index(fields=["lease"], condition=models.Q(lease__isnull=False), name="leased"),
         ]
 

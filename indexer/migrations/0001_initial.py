@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ),
                 ("path", models.TextField(unique=True)),
                 ("excludes", models.JSONField(default=list)),
+                ("mounts", models.JSONField(default=list)),
                 ("scanned", models.DateTimeField(null=True)),
                 ("problem", models.TextField(default="")),
             ],
@@ -252,7 +253,9 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(
-                        fields=["offline", "lease", "stage", "rank", "photo"], name="queue"
+                        condition=models.Q(("offline", False)),
+                        fields=["stage", "rank", "photo"],
+                        name="queue",
                     ),
                     models.Index(
                         condition=models.Q(("lease__isnull", False)),
