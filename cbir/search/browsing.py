@@ -11,6 +11,7 @@ from cbir.search import publisher
 from cbir.search.answers import Facet, Sighting
 from cbir.search.index.columns import Rows
 from cbir.search.index.snapshot import Index
+from cbir.search.likeness import revision
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches
 from cbir.search.scoring import metadata
 from cbir.search.scoring.scorer import Scorer
@@ -51,7 +52,7 @@ def facets(index: Index, ontology: Ontology, rows: Rows) -> list[Facet]:
 def overview() -> list[Facet]:
     """The library's commonest things and scenes, and example queries that have results in it."""
     index, ontology = publisher.current(), current_ontology()
-    if (key := ("overview", ontology)) not in index.cache:
+    if (key := ("overview", ontology, revision())) not in index.cache:
         index.cache[key] = list(_overview(index, ontology))
     found: list[Facet] = index.cache[key]
     return found
@@ -114,7 +115,7 @@ def _commonest(
 def photo_counts(concepts: Iterable[Concept]) -> dict[str, int]:
     """How many results each word would have by itself."""
     index = publisher.current()
-    known: dict[str, int] = index.cache.setdefault(("counts", current_ontology()), {})
+    known: dict[str, int] = index.cache.setdefault(("counts", current_ontology(), revision()), {})
     counts = {}
     for concept in concepts:
         if concept.name not in known:

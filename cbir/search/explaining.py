@@ -27,10 +27,8 @@ def matching_regions(
     floors = np.minimum(SHOWN, 0.9 * scores)
     floor = float(floors.min())
     shown: list[dict[int, Region]] = [{} for _ in rows]
-    for block in _wanted(query):
-        if isinstance(block, Like) or not (
-            block.test or (block.noun and can_be_placed(block.noun))
-        ):
+    for block in (part for part in _wanted(query) if isinstance(part, Block)):
+        if block.noun and not can_be_placed(block.noun) and not block.test:
             continue
         found = scorer.regions(block, rows, floor, distinct=True)
         if not found.best().all():
@@ -50,8 +48,8 @@ def matching_regions(
             ):
                 shown[slot].setdefault(region, Region(names[label], belief, tuple(box)))
     listed = [list(each.values()) for each in shown]
-    for like in _wanted(query):
-        for slot, similar in scorer.likeness.regions(like, rows) if isinstance(like, Like) else ():
+    for like in (part for part in _wanted(query) if isinstance(part, Like)):
+        for slot, similar in scorer.likeness.regions(like, rows):
             listed[slot].append(similar)
     return [sorted(each, key=lambda region: -region.score)[:MOST_SHOWN] for each in listed]
 
