@@ -85,7 +85,7 @@ def _judgement(mark: Mark, correction: bool) -> Judgement:
         source=photo.content.digest if photo and photo.content else mark.example,
         outline=list(mark.box) if mark.box else None,
         picture=picture.getvalue(),
-        **lessons.derived(image, mark.box, whole),
+        **lessons.analysed(image, mark.box, whole),
     )
 
 

@@ -9,13 +9,12 @@ from functools import lru_cache
 import numpy as np
 
 from cbir.search import publisher
-from cbir.search.likeness import examples, learning, lessons
+from cbir.search.likeness import examples, judges, learning, lessons
 from cbir.search.likeness.lessons import Lesson
-from cbir.search.likeness.scanning import NEVER, scan_all
+from cbir.search.likeness.scanning import scan_all
 from cbir.search.ranking import DEFAULT_CUTOFF
 from cbir.teaching.models import Judgement
 from indexer.models import Photo
-from indexer.vision.arrays import sigmoid
 
 ALIKE = 0.85  # the cosine above which judging one photo all but settles the other
 
@@ -41,12 +40,11 @@ def progress(word: str) -> Progress:
 def proposals(word: str, limit: int) -> list[tuple[Photo, float]]:
     """The unjudged photos that the word is least sure of, no two alike, with their scores."""
     index, lesson = publisher.current(), _lesson(word)
-    odds, _ = scan_all(index, lesson.probes(index))
-    open_ = index.live & (odds > NEVER)
-    open_[lesson.rows(index, True)] = open_[lesson.rows(index, False)] = False
-    rows = np.flatnonzero(open_)
-    rows = rows[np.argsort(abs(odds[rows]), kind="stable")[: 3 * limit]]
-    scores = dict(zip(index.fact("id")[rows].tolist(), sigmoid(odds[rows]).tolist(), strict=True))
+    chances, _ = scan_all(index, lesson.probes(index))
+    chances[lesson.rows(index, True)] = chances[lesson.rows(index, False)] = 0
+    rows = np.flatnonzero(index.live & (chances > 0))
+    rows = rows[np.argsort(abs(chances[rows] - 0.5), kind="stable")[: 3 * limit]]
+    scores = dict(zip(index.fact("id")[rows].tolist(), chances[rows].tolist(), strict=True))
     contents = examples.catalogued_vectors(scores)
     chosen: list[int] = []
     for photo in filter(contents.__contains__, scores):
@@ -69,4 +67,4 @@ def _lesson(word: str) -> Lesson:
 
 @lru_cache(maxsize=256)
 def _accuracy(lesson: Lesson) -> float | None:
-    return learning.accuracy(lesson.examples, *lessons.PHOTO, DEFAULT_CUTOFF)
+    return learning.accuracy(lesson.examples, *judges.TAUGHT_PHOTO, DEFAULT_CUTOFF)

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from cbir.search.answers import Region
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
-from cbir.search.likeness import lessons
+from cbir.search.likeness import corrections, lessons
 from cbir.search.likeness.comparison import Comparison
 from cbir.search.likeness.judges import Probe
 from cbir.search.likeness.scanning import scan_all
 from cbir.words import current_ontology
-from indexer.vision.arrays import sigmoid
 from ontology.extension import TAUGHT
 from ontology.tree import Concept, Like
 
@@ -34,9 +33,14 @@ class Likeness:
         self._corrections: dict[Concept, Floats | None] = {}
         self._exact = True
 
-    def score(self, like: Like, rows: Rows, floor: float = 0, prior: Floats | None = None) -> Floats:
-        """The probability for each of `rows`; under `floor`, it may be any lower value."""
-        return self._comparison(like).score(rows, floor)
+    def score(
+        self, like: Like, rows: Rows, floor: float = 0, prior: Floats | None = None
+    ) -> Floats:
+        """The probability for each of `rows`; under `floor`, it may be any lower value.
+
+        `prior` is what the rest of the query gives those rows, so that effort goes to the best.
+        """
+        return self._comparison(like).score(rows, floor, prior)
 
     def regions(self, like: Like, rows: Rows) -> Iterator[tuple[int, Region]]:
         """The regions that matched, each with its photo's position in `rows`."""
@@ -57,18 +61,25 @@ class Likeness:
         return scores
 
     def correction(self, concept: Concept) -> Floats | None:
-        """What to multiply each row's probability of the concept by, if it has been corrected."""
+        """What to multiply each row's probability of the concept by, if users have judged it."""
         if concept not in self._corrections:
-            self._corrections[concept] = None
-            for correction, word in self._stamps:
-                if correction and _is_a(concept, word):
-                    factor, earlier = self._correction(word), self._corrections[concept]
-                    self._corrections[concept] = factor if earlier is None else factor * earlier
+            words = {word for corrected, word in self._stamps if corrected and _is_a(concept, word)}
+            if (False, concept.name) in self._stamps:
+                words.add(concept.name)
+            factors = [
+                corrections.factors(self.index, self._lesson(word, True), self._lesson(word, False))
+                for word in words
+            ]
+            self._corrections[concept] = reduce(np.minimum, factors) if factors else None
         return self._corrections[concept]
 
     def notes(self) -> Iterator[str]:
-        for comparison in self._comparisons.values():
-            yield from comparison.notes()
+        for like, comparison in self._comparisons.items():
+            if comparison.passed_over:
+                yield (
+                    f"Only the {len(comparison.matches)} photos that look most like the example "
+                    f"were searched for the same {like.aspect}."
+                )
         if not (self._exact and all(each.exact for each in self._comparisons.values())):
             yield APPROXIMATE
 
@@ -76,14 +87,6 @@ class Likeness:
         if like not in self._comparisons:
             self._comparisons[like] = Comparison(like, self.index)
         return self._comparisons[like]
-
-    def _correction(self, word: str) -> Floats:
-        lesson = self._lesson(word, correction=True)
-        odds, _ = scan_all(self.index, lesson.look_alikes())
-        factor = 1 - np.float32(lessons.DEMOTION) * sigmoid(odds)
-        factor[self._lesson(word, correction=False).rows(self.index, True)] = 1
-        factor[lesson.rows(self.index, False)] = 0
-        return factor
 
     def _lesson(self, word: str, correction: bool) -> lessons.Lesson:
         return lessons.lesson(self._stamps.get((correction, word)))
@@ -93,9 +96,9 @@ class Likeness:
         return lessons.stamps()
 
     def _probed(self, probes: list[Probe]) -> Floats:
-        odds, exact = scan_all(self.index, probes)
+        scores, exact = scan_all(self.index, probes)
         self._exact &= exact
-        return sigmoid(odds)
+        return scores
 
 
 def revision() -> frozenset[lessons.Stamp]:

@@ -42,10 +42,14 @@ def photo_of(example: str) -> Photo | None:
 
 def file_of(example: str) -> Path:
     """A picture of the example that is quick to read. Its name changes whenever it does."""
+    photo = photo_of(example)
+    return thumbnail_of(photo) if photo else uploads.locate(example)
+
+
+def thumbnail_of(photo: Photo) -> Path:
     from indexer import thumbnails
 
-    photo = photo_of(example)
-    return thumbnails.thumbnail(photo) if photo else uploads.locate(example)
+    return thumbnails.thumbnail(photo)
 
 
 def pixels(file: Path | bytes, side: int = uploads.SIDE) -> Image.Image:

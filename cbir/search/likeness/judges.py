@@ -5,14 +5,16 @@ docs/pictures.md says how each point of even odds was chosen.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
 from cbir.search.index.columns import Floats
-from cbir.search.index.vectors import QUALITIES
+from cbir.search.index.vectors import SQUARES, by_quality, interleaved
 from indexer.vision.arrays import unit
 from indexer.vision.evidence import SPACES
 from ontology.tree import Emphasis
@@ -20,7 +22,10 @@ from ontology.tree import Emphasis
 REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
-CONTENT = 0.46, 0.07
+CONTENT = 0.41, 0.062
+LOOK_ALIKE = 0.7, 0.04
+TAUGHT_PHOTO = 0.48, 0.052
+TAUGHT_OUTLINE = 0.81, 0.084
 REGION_QUALITIES = {
     "content": (0.66, 0.1),
     "colour": (0.96, 0.012),
@@ -31,23 +36,26 @@ REGION_QUALITIES = {
 # The distance that gives even odds. Halving a distance multiplies the odds by 2 ** SHARPNESS.
 REACH = {"colour": 0.3, "texture": 0.1, "layout": 0.2, "sketch": 0.35}
 SHARPNESS = 5
+CODING_ERROR = 0.07  # in a cosine that FAISS estimates: about two standard deviations
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Probe:
-    """A linear judge, which is the kind that FAISS can shortlist for."""
+    """A linear judge."""
 
     space: str
-    weights: Floats = field(compare=False)
+    weights: Floats
     bias: float
-    _identity: bytes = field(init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "weights", np.ascontiguousarray(self.weights, np.float32))
-        object.__setattr__(self, "_identity", self.weights.tobytes())
 
     def __call__(self, vectors: Floats) -> Floats:
-        return vectors @ self.weights + np.float32(self.bias)
+        return self.odds(vectors @ self.weights)
+
+    def odds(self, products: Floats) -> Floats:
+        return products + np.float32(self.bias)
+
+    def radius(self, odds: float, best: float) -> float:
+        """The product of `weights` and a code, under which a vector will hardly have these odds."""
+        return odds - self.bias - CODING_ERROR * float(np.linalg.norm(self.weights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +64,26 @@ class Nearness:
 
     space: str
     target: Floats
-    importance: Floats
-    reach: float
+    importance: Floats  # such that a squared distance of 1 gives even odds
 
     def __call__(self, vectors: Floats) -> Floats:
         gaps = vectors - self.target
-        squares = np.square(gaps, out=gaps) @ self.importance / np.float32(self.reach**2)
+        return self._odds(np.square(gaps, out=gaps) @ self.importance)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Its product with a vector's code is a constant, less the squared distance."""
+        return interleaved(2 * self.importance * self.target, self.importance / -SQUARES)
+
+    def odds(self, products: Floats) -> Floats:
+        return self._odds(np.maximum(self.importance @ self.target**2 - products, 0))
+
+    def radius(self, odds: float, best: float) -> float:
+        """`best`, the product with the target's own code, stands for a distance of nothing."""
+        return best - 1.2 * math.exp(odds * -2 / SHARPNESS)
+
+    @staticmethod
+    def _odds(squares: Floats) -> Floats:
         return np.log(squares + np.float32(0.01)) * np.float32(-SHARPNESS / 2)
 
 
@@ -76,8 +98,7 @@ def by_region(target: Floats, emphasis: Emphasis) -> Probe:
     """The mean of each quality's log odds, weighted as asked."""
     asked = asdict(emphasis)
     weights, bias = [], 0.0
-    parts = np.split(target, np.cumsum(list(QUALITIES.values()))[:-1])
-    for quality, part in zip(QUALITIES, parts, strict=True):
+    for quality, part in by_quality(target).items():
         even, doubt = REGION_QUALITIES[quality]
         scale = asked[quality] / (sum(asked.values()) or 1) / doubt
         weights.append(scale * unit(part))
@@ -86,7 +107,7 @@ def by_region(target: Floats, emphasis: Emphasis) -> Probe:
 
 
 def by_histogram(aspect: str, target: Floats) -> Nearness:
-    return Nearness(SPACES[aspect], unit(target), np.ones_like(target), REACH[aspect])
+    return Nearness(SPACES[aspect], unit(target), np.full_like(target, REACH[aspect] ** -2))
 
 
 def by_layout(layouts: Sequence[tuple[Floats, Floats]], weights: Floats) -> Nearness:
@@ -96,7 +117,5 @@ def by_layout(layouts: Sequence[tuple[Floats, Floats]], weights: Floats) -> Near
     painted *= weights[:, None]
     paint = painted.sum(axis=0)
     target = (colours * painted[..., None]).sum(axis=0) / np.maximum(paint, 1e-9)[:, None]
-    importance = np.repeat(paint / paint.sum(), 3)
-    return Nearness(
-        SPACES["layout"], target.ravel(), importance, REACH["sketch" if sketched else "layout"]
-    )
+    reach = REACH["sketch" if sketched else "layout"]
+    return Nearness(SPACES["layout"], target.ravel(), np.repeat(paint / paint.sum(), 3) / reach**2)

@@ -49,7 +49,7 @@ def fit(space: str, examples: Examples, even: float, doubt: float) -> Probe:
     for _ in range(STEPS):
         misfit = (positive - sigmoid(inputs @ weights)) @ inputs
         weights += step @ (misfit - (weights - prior) / FREEDOM**2)
-    return Probe(space, weights[:-1], float(weights[-1] * SHARED**0.5))
+    return Probe(space, weights[:-1].astype(np.float32), float(weights[-1] * SHARED**0.5))
 
 
 def accuracy(examples: Examples, even: float, doubt: float, cutoff: float) -> float | None:

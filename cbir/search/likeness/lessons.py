@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from django.db.models import Count, Max
@@ -14,9 +16,9 @@ from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, learning
-from cbir.search.likeness.judges import REGIONS, Probe, by_cosine
+from cbir.search.likeness.judges import REGIONS, TAUGHT_OUTLINE, TAUGHT_PHOTO, Probe
 from cbir.search.likeness.learning import Examples
-from cbir.search.likeness.scanning import vectors_at
+from cbir.search.likeness.tables import vectors_at
 from cbir.teaching.models import Judgement
 from indexer.models import Photo
 from indexer.vision import heads
@@ -27,12 +29,7 @@ from ontology.tree import Box
 if TYPE_CHECKING:
     from PIL import Image
 
-# The cosine that gives even odds, and the step in it that multiplies them by e.
-PHOTO = 0.5, 0.07
-OUTLINE = 0.78, 0.06  # higher than for a search by region: a word should not cry wolf
-LOOK_ALIKE = 0.7, 0.04
-# The most that a look-alike of a false alarm loses, which leaves a sure hit above the cut-off.
-DEMOTION = 0.55
+T = TypeVar("T")
 
 
 class Stamp(NamedTuple):
@@ -54,6 +51,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lesson:
     verdicts: list[Verdict]
+    _derived: WeakKeyDictionary[Index, dict[object, Any]] = field(default_factory=WeakKeyDictionary)
 
     @cached_property
     def examples(self) -> Examples:
@@ -61,7 +59,7 @@ class Lesson:
 
     @cached_property
     def _photo_probe(self) -> Probe:
-        return learning.fit(SPACES["content"], self.examples, *PHOTO)
+        return learning.fit(SPACES["content"], self.examples, *TAUGHT_PHOTO)
 
     def probes(self, index: Index) -> list[Probe]:
         """A photo shows the word if it is like the examples, or has a region like the outlines."""
@@ -70,26 +68,33 @@ class Lesson:
         outlines = [(v, yes) for _, yes, _, v in self.verdicts if v is not None]
         if not any(positive for _, positive in outlines):
             return [self._photo_probe]
-        if (key := (self, REGIONS)) not in index.cache:
-            index.cache[key] = _region_probe(outlines, index, self.rows(index, False))
-        return [self._photo_probe, index.cache[key]]
-
-    def look_alikes(self) -> list[Probe]:
-        """For corrections: a probe for photos that are much like each false alarm."""
-        return [by_cosine(vector, *LOOK_ALIKE) for vector in self.examples.vectors]
+        rejected = self.rows(index, False)
+        by_region = self.derived(index, REGIONS, lambda: _region_probe(outlines, index, rejected))
+        return [self._photo_probe, by_region]
 
     def rows(self, index: Index, positive: bool) -> Rows:
-        """The photos that were judged so. One wrong outline says nothing of the rest of a photo."""
-        if (key := (self, positive)) not in index.cache:
-            sources = {
-                each.source
-                for each in self.verdicts
-                if each.positive == positive and (positive or each.region_vector is None)
-            }
-            photos = Photo.objects.filter(content__digest__in=sources)
-            index.cache[key] = index.rows_of(list(photos.values_list("id", flat=True)))
-        rows: Rows = index.cache[key]
-        return rows
+        """The photos that were judged so."""
+        return self.derived(index, positive, lambda: index.rows_of(self._photo_ids(positive)))
+
+    def derived(self, index: Index, name: object, work_out: Callable[[], T]) -> T:
+        """Kept for as long as both the lesson and the index are."""
+        known = self._derived.setdefault(index, {})
+        if name not in known:
+            known[name] = work_out()
+        value: T = known[name]
+        return value
+
+    def _photo_ids(self, positive: bool) -> list[int]:
+        # One wrong outline says nothing of the rest of a photo.
+        sources = {
+            each.source
+            for each in self.verdicts
+            if each.positive == positive and (positive or each.region_vector is None)
+        }
+        return list(Photo.objects.filter(content__digest__in=sources).values_list("id", flat=True))
+
+
+UNTAUGHT = Lesson([])
 
 
 def stamps() -> dict[tuple[bool, str], Stamp]:
@@ -101,7 +106,7 @@ def stamps() -> dict[tuple[bool, str], Stamp]:
 
 
 def lesson(stamp: Stamp | None) -> Lesson:
-    return _lesson(stamp, version()) if stamp else Lesson([])
+    return _lesson(stamp, version()) if stamp else UNTAUGHT
 
 
 def version() -> str:
@@ -109,7 +114,7 @@ def version() -> str:
     return f"{SPACES['content']} {heads.version('embedding')[:12]}"
 
 
-def derived(image: Image.Image, box: Box | None, whole: Floats | None = None) -> dict[str, object]:
+def analysed(image: Image.Image, box: Box | None, whole: Floats | None = None) -> dict[str, object]:
     """The fields of a judgement that depend on the models. `whole` saves working it out again."""
     if box or whole is None:
         whole = examples.vectors_of(examples.cropped(image, box))[SPACES["content"]].astype("f4")
@@ -125,7 +130,7 @@ def derived(image: Image.Image, box: Box | None, whole: Floats | None = None) ->
 def _lesson(stamp: Stamp, current: str) -> Lesson:
     judgements = Judgement.objects.filter(correction=stamp.correction, word=stamp.word)
     for stale in list(judgements.exclude(version=current)):
-        fields = derived(examples.pixels(bytes(stale.picture)), stale.box)
+        fields = analysed(examples.pixels(bytes(stale.picture)), stale.box)
         judgements.filter(id=stale.id).update(**fields)
     rows = judgements.order_by("id").values_list("source", "positive", "vector", "region_vector")
     return Lesson(
@@ -147,11 +152,11 @@ def _examples(pairs: list[tuple[Floats, bool]]) -> Examples:
 
 def _region_probe(outlines: list[tuple[Floats, bool]], index: Index, rejected: Rows) -> Probe:
     """The regions of rejected photos that it would most have mistaken are examples too."""
-    probe = learning.fit(REGIONS, _examples(outlines), *OUTLINE)
+    probe = learning.fit(REGIONS, _examples(outlines), *TAUGHT_OUTLINE)
     if len(rejected):
         others = vectors_at(index, REGIONS, rejected)[:, :REGION_EMBEDDING_SIZE]
         mistaken = others[np.argsort(-probe(others))[: 2 * len(rejected)]]
         everything = outlines + [(vector, False) for vector in mistaken]
-        probe = learning.fit(REGIONS, _examples(everything), *OUTLINE)
-    unused = sum(vectors.QUALITIES.values()) - REGION_EMBEDDING_SIZE
-    return Probe(REGIONS, np.pad(probe.weights, (0, unused)), probe.bias)
+        probe = learning.fit(REGIONS, _examples(everything), *TAUGHT_OUTLINE)
+    length = sum(vectors.QUALITIES.values())
+    return Probe(REGIONS, vectors.padded(probe.weights, length), probe.bias)

@@ -10,10 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cbir.search.index.columns import Rows
-from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples
-from indexer import thumbnails
 from indexer.errors import IndexerError
 from indexer.models import Photo
 from indexer.vision.matching.result import Box, Circle, Match
@@ -27,15 +24,14 @@ COMPARISONS = {Aspect.OBJECT: 48, Aspect.SHAPE: 40}
 def compare(aspect: Aspect, example: Example, photo: Photo) -> Match:
     """The corresponding parts, placed in the whole of each picture."""
     prototype = examples.file_of(example.id)
-    return _compare(aspect, prototype, example.region, thumbnails.thumbnail(photo))
+    return _compare(aspect, prototype, example.region, examples.thumbnail_of(photo))
 
 
-def compare_rows(aspect: Aspect, example: Example, index: Index, rows: Rows) -> list[Match]:
-    ids = index.fact("id").take(rows).tolist()
+def compare_all(aspect: Aspect, example: Example, ids: list[int]) -> list[Match]:
     files = {}
     for photo in Photo.objects.filter(id__in=ids).select_related("content"):
         with suppress(IndexerError):  # one that cannot be seen now matches nothing
-            files[photo.id] = thumbnails.thumbnail(photo)
+            files[photo.id] = examples.thumbnail_of(photo)
     prototype = examples.file_of(example.id)
     _features(aspect, prototype, example.region)  # once, and not by every thread
     matches = side_by_side(

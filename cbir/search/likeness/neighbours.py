@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cbir.search.index.building import UNDATED
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
-from cbir.search.likeness.scanning import vectors_at, with_vectors
+from cbir.search.likeness.tables import vectors_at, with_vectors
 from indexer.vision.evidence import SPACES
 
 NEIGHBOURS = 6  # of each photo; a larger group is joined up through its members

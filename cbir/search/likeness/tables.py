@@ -1,0 +1,124 @@
+"""A segment's vectors of one space, or of its regions: judged exactly, or by their codes."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cbir.search.index import vectors
+from cbir.search.index.columns import Floats, Rows, runs
+from cbir.search.index.segment import Segment
+from cbir.search.index.snapshot import Index
+from cbir.search.likeness.judges import REGIONS, Judge
+
+BATCH = 512  # vectors that are widened at once, so that they stay in the processor's cache
+REGION_BATCH = 8192
+
+
+class Judged(NamedTuple):
+    rows: Rows  # in rising order
+    odds: Floats  # log odds, here and throughout; those of a photo's best region
+
+
+class Table:
+    """Its items are in the order of their photos. A photo may have none, or one for each region."""
+
+    def __init__(self, segment: Segment, space: str) -> None:
+        self._columns, self._of_regions = segment.columns, space == REGIONS
+        self._name = "region" if self._of_regions else f"vector.{space}"
+        self.owners = self._columns.get(f"{self._name}.row", np.zeros(0, np.uint16))
+        if self._of_regions:
+            self.regions = vectors.matchable(self._columns)
+            self.owners = self.owners.take(self.regions)
+        self._one_each = not self._of_regions and len(self.owners) == segment.size
+
+    def items_of(self, rows: Rows) -> Rows:
+        if self._one_each:
+            return rows
+        wanted = rows.astype(np.uint16)
+        first = self.owners.searchsorted(wanted)
+        return runs(first, self.owners.searchsorted(wanted, "right") - first)
+
+    def vectors(self, items: Rows) -> Floats:
+        if self._of_regions:
+            return vectors.stored(self._columns, self.regions.take(items))
+        return vectors.widened(self._columns[self._name].take(items, 0))
+
+    def odds(self, judge: Judge, items: Rows) -> Floats:
+        odds = np.empty(len(items), np.float32)
+        batch = REGION_BATCH if self._of_regions else BATCH
+        for start in range(0, len(items), batch):
+            odds[start : start + batch] = judge(self.vectors(items[start : start + batch]))
+        return odds
+
+    def judged(self, judge: Judge, rows: Rows) -> Judged:
+        items = self.items_of(rows)
+        return self._by_photo(items, self.odds(judge, items))
+
+    def estimated(self, judge: Judge, least: float) -> Judged:
+        """Estimates for the photos that may have odds of `least` or more."""
+        if f"{self._name}.codes" not in self._columns:
+            odds = self.odds(judge, np.arange(len(self.owners)))
+            items = np.flatnonzero(odds >= least)
+            return self._by_photo(items, odds.take(items))
+        index, centroids = self._codes
+        weights = vectors.padded(judge.weights, index.d)
+        # FAISS turns a radius into 16 bits unchecked, so it must be one that codes can add up to.
+        terms = (centroids * weights.reshape(-1, 1, len(centroids)).T).sum(axis=0)
+        worst, best = float(terms.min(axis=0).sum()), float(terms.max(axis=0).sum())
+        radius = min(max(judge.radius(least, best), worst + 1e-3 * (best - worst)), best)
+        _, products, items = index.range_search(weights[None], radius)
+        return self._by_photo(items, judge.odds(products))
+
+    @cached_property
+    def _codes(self) -> tuple[Any, Floats]:
+        import faiss
+
+        index = faiss.deserialize_index(self._columns[f"{self._name}.codes"])
+        return index, np.ascontiguousarray(vectors.centroids(index.pq).T)
+
+    def _by_photo(self, items: Rows, odds: Floats) -> Judged:
+        if self._one_each:
+            return Judged(items, odds)
+        rows = self.owners.take(items).astype(np.intp)
+        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+        return Judged(rows.take(firsts), np.maximum.reduceat(odds, firsts))
+
+
+_tables: WeakKeyDictionary[Segment, dict[str, Table]] = WeakKeyDictionary()
+_opening = threading.Lock()
+
+
+def table(segment: Segment, space: str) -> Table:
+    with _opening:
+        tables = _tables.setdefault(segment, {})
+        if space not in tables:
+            tables[space] = Table(segment, space)
+        return tables[space]
+
+
+def tables_of(index: Index, space: str, rows: Rows) -> Iterator[tuple[int, Table, Rows]]:
+    """For each segment that has any of `rows`: its number, its table, and those rows within it."""
+    bounds = rows.searchsorted(index.starts).tolist()
+    for i, segment in enumerate(index.segments):
+        if bounds[i] < bounds[i + 1]:
+            yield i, table(segment, space), rows[bounds[i] : bounds[i + 1]] - index.starts[i]
+
+
+def vectors_at(index: Index, space: str, rows: Rows) -> Floats:
+    """The vectors of these photos, or of all their regions. There must be at least one row."""
+    parts = tables_of(index, space, rows)
+    return np.concatenate([within.vectors(within.items_of(own)) for _, within, own in parts])
+
+
+def with_vectors(index: Index, space: str, rows: Rows) -> Rows:
+    """Those of `rows` that have a vector in the space."""
+    having = np.zeros(index.size, bool)
+    for segment, own in index:
+        having[own][table(segment, space).owners] = True
+    return rows[having[rows]]
