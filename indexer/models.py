@@ -132,9 +132,10 @@ class File(models.Model):
 
 
 class Change(models.Model):
-    """A note that a photo differs from what the search index holds, deleted once it is taken in."""
+    """The log that search indexes follow. Writers hold `locked()`, so ids are in commit order."""
 
     photo_id = models.BigIntegerField()
+    noted = models.DateTimeField(auto_now_add=True)  # also tells this log from another's
 
 
 class Stage(models.IntegerChoices):

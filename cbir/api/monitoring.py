@@ -20,8 +20,8 @@ from rest_framework.views import APIView
 
 from cbir import search
 from cbir.api.access import Viewers
+from cbir.search import publisher
 from indexer import catalogue
-from indexer.models import Change
 from indexer.progress import backlog
 from ontology.errors import QueryError
 
@@ -62,7 +62,7 @@ class Indexing(Collector):
             ("indexing_paused", "1 while indexing is paused.", queue["paused"]),
             ("indexing_blocked", "1 while a problem stops indexing.", bool(queue["problem"])),
             ("indexing_seconds_left", "Estimated time to finish.", queue["seconds_left"] or 0),
-            ("index_backlog", "Changes that search has yet to take in.", Change.objects.count()),
+            ("index_backlog", "Changes that search has yet to take in.", publisher.backlog()),
         ]:
             yield GaugeMetricFamily(f"cbir_{name}", meaning, value)
 
@@ -87,5 +87,5 @@ class MetricsView(APIView):
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
     """Answers once the database, the vocabulary and the index all have."""
-    search.search("", limit=1)
+    search.search("", limit=0)
     return JsonResponse({"status": "ok"})

@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("photo_id", models.BigIntegerField()),
+                ("noted", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(

@@ -52,7 +52,7 @@ def test_random_changes_leave_it_equal_to_a_simple_model():
             assert dogs() == sorted(model.items())
     assert dogs() == sorted(model.items())
     assert len(segment_files()) == len(publisher.current().segments) <= 10
-    assert not Change.objects.exists()
+    assert publisher.backlog() == 0
 
 
 @pytest.mark.parametrize(
@@ -86,6 +86,23 @@ def test_an_audit_finds_one_wrong_byte():
     assert dogs() == [(photo, 0.9)]
 
 
+def test_two_data_folders_on_one_database_each_see_every_change(settings, tmp_path):
+    photos = []
+    for number in range(4):
+        settings.DATA_DIR = tmp_path / str(number % 2)
+        photos.append((add_photo(f"{number}.jpg", region("object:dog", p=0.9)), 0.9))
+        assert dogs() == photos
+
+
+def test_an_index_that_has_lost_its_place_in_the_log_is_rebuilt():
+    first = add_photo("a.jpg", region("object:dog", p=0.9))
+    publisher.publish()
+    second = add_photo("b.jpg", region("object:dog", p=0.8))
+    Change.objects.all().delete()
+    third = add_photo("c.jpg", region("object:dog", p=0.7))
+    assert dogs() == [(first, 0.9), (second, 0.8), (third, 0.7)]
+
+
 def test_an_audit_finds_a_photo_that_was_never_published():
     publisher.publish()
     photo = add_photo("a.jpg", region("object:dog", p=0.9))
@@ -99,7 +116,7 @@ def test_a_failed_write_loses_nothing(monkeypatch):
     publisher.publish()
     second = add_photo("b.jpg", region("object:dog", p=0.8))
 
-    def disk_full(entries):
+    def disk_full(*_):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:

@@ -6,6 +6,7 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgpack
 import numpy as np
@@ -23,6 +24,18 @@ class Entry:
     live: NDArray[np.bool_]  # false for rows that were since deleted or written again
 
 
+class Position(NamedTuple):
+    """A row of the catalogue's log of changes."""
+
+    id: int = 0
+    noted: str = ""
+
+
+class Manifest(NamedTuple):
+    entries: list[Entry]
+    position: Position  # of the last change that was taken in
+
+
 def location() -> Path:
     """The manifest's path. Each database has its own, since photo ids mean nothing in another."""
     database = connection.settings_dict
@@ -31,21 +44,22 @@ def location() -> Path:
     return Path(settings.DATA_DIR, "index", folder, "manifest")
 
 
-def read() -> list[Entry]:
-    version, entries = msgpack.unpackb(location().read_bytes())
+def read() -> Manifest:
+    version, position, packed = msgpack.unpackb(location().read_bytes())
     if version != FORMAT:
         raise ValueError(f"the index has format {version}")
-    return [
+    entries = [
         Entry(name, checksum, np.unpackbits(np.frombuffer(live, np.uint8), count=size).view(bool))
-        for name, checksum, size, live in entries
+        for name, checksum, size, live in packed
     ]
+    return Manifest(entries, Position(*position))
 
 
-def write(entries: list[Entry]) -> None:
+def write(entries: list[Entry], position: Position) -> None:
     packed = [(e.name, e.checksum, len(e.live), np.packbits(e.live).tobytes()) for e in entries]
     draft = location().with_suffix(".draft")
     with draft.open("wb") as file:
-        file.write(msgpack.packb([FORMAT, packed]))
+        file.write(msgpack.packb([FORMAT, position, packed]))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(location())

@@ -18,12 +18,12 @@ DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
 
 
 class Index:
-    def __init__(self, segments: list[Segment], live: list[NDArray[np.bool_]]) -> None:
-        self.segments = segments
+    def __init__(self, segments: list[Segment], listed: manifest.Manifest) -> None:
+        self.segments, self.position = segments, listed.position
         self.starts = np.cumsum([0, *(segment.size for segment in segments)])
         self.region_starts = np.cumsum([0, *(len(s.columns["region.row"]) for s in segments)])
         self.size = int(self.starts[-1])
-        self.live = np.concatenate([np.zeros(0, bool), *live])
+        self.live = np.concatenate([np.zeros(0, bool), *(entry.live for entry in listed.entries)])
         self.rows: Rows = np.flatnonzero(self.live)
         self.cache: dict[object, Any] = {}  # for what others derive from this snapshot
         self._facts: dict[str, NDArray[Any]] = {}
@@ -110,7 +110,7 @@ _open_segments: dict[str, Segment] = {}
 @lru_cache(maxsize=1)
 def _load(stamp: object) -> Index:
     global _open_segments
-    entries, folder = manifest.read(), manifest.location().parent
-    segments = [_open_segments.get(entry.name) or Segment(folder / entry.name) for entry in entries]
+    listed, folder = manifest.read(), manifest.location().parent
+    segments = [_open_segments.get(e.name) or Segment(folder / e.name) for e in listed.entries]
     _open_segments = {segment.name: segment for segment in segments}
-    return Index(segments, [entry.live for entry in entries])
+    return Index(segments, listed)
