@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import shutil
 import time
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import Executor
-from functools import partial
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, suppress
 
 from django.conf import settings
 from PIL import Image
@@ -16,17 +16,15 @@ from indexer.decoding.metadata import clean
 from indexer.errors import IndexerError, UnreadablePhoto
 from indexer.jobs import stage_of
 from indexer.models import Stage
-from indexer.reading import Work
-from indexer.vision import analysers, networks
-from indexer.vision.evidence import Findings
+from indexer.reading import Reader, Work
+from indexer.vision import analysers
 
-IMAGES_A_THREAD = 4  # given to the analysers at once
-
-Found = dict[str, dict[str, Findings]]  # by content digest and analyser
+READ_AHEAD = 2  # threads that wait on the disk or the network while the others use the cores
 
 
 def prepare(stage: Stage) -> None:
-    networks.ensure_ready(_of_stage(stage))
+    for analyser in _of_stage(stage):
+        analyser.prepare()
 
 
 def rehearse(stage: Stage) -> None:
@@ -45,42 +43,41 @@ def rehearse(stage: Stage) -> None:
         ) from error
 
 
-def run(lease_id: int, readers: Executor, beat: Callable[[], None], *, thumbnails: bool) -> None:
-    """Do the leased jobs. Files are read on other threads, while this one runs the networks."""
+def probe(lease_id: int) -> None:
+    """Ask what no cache can answer, and so block if the share that holds the files has stalled."""
+    for work in reading.leased(lease_id):
+        with suppress(OSError):
+            shutil.disk_usage(work.file.location)
+
+
+def run(lease_id: int, beat: Callable[[], None], *, thumbnails: bool) -> None:
+    """Do the leased jobs. A thread takes a photo from file to findings, and waits for no other."""
     started = time.monotonic()
     batch = reading.leased(lease_id)
-    found: Found = {}
-    waiting: dict[tuple[str, ...], dict[str, Work]] = defaultdict(dict)
-    for work in readers.map(partial(reading.read, keep_thumbnail=thumbnails), batch):
-        beat()
-        if work.wanted and work.content not in found:
-            waiting[work.wanted][work.content] = work
-            if len(waiting[work.wanted]) == IMAGES_A_THREAD * settings.THREADS:
-                found |= _analysed(list(waiting.pop(work.wanted).values()))
-    for group in waiting.values():
-        beat()
-        found |= _analysed(list(group.values()))
-    beat()
-    recording.record(lease_id, batch, found, time.monotonic() - started)
+    with (
+        closing(Reader(keep_thumbnails=thumbnails)) as reader,
+        ThreadPoolExecutor(settings.THREADS + READ_AHEAD) as threads,
+    ):
+        for job in as_completed([threads.submit(_do, work, reader) for work in batch]):
+            job.result()
+            beat()
+    recording.record(lease_id, batch, time.monotonic() - started)
 
 
-def _analysed(group: Sequence[Work]) -> Found:
-    first = group[0]
-    images = [work.image for work in group if work.image]
-    earlier = [work.glance for work in group if work.glance] or None
+def _do(work: Work, reader: Reader) -> None:
+    if (image := reader.read(work)) is None:
+        return
     try:
-        results = analysers.analyse(_named(first.wanted), images, earlier)
+        with reader.cores:
+            earlier = [work.glance] if work.glance else None
+            [work.found] = analysers.analyse(_named(work.wanted), [image], earlier)
     except IndexerError:
         raise
     except Exception as error:
-        rehearse(first.stage)
-        if len(group) > 1:
-            return {key: value for work in group for key, value in _analysed([work]).items()}
-        first.error = UnreadablePhoto(
+        rehearse(work.stage)
+        work.error = UnreadablePhoto(
             f"It could not be analysed ({clean(repr(error))}). Retry it after upgrading cbir."
         )
-        return {}
-    return {work.content: result for work, result in zip(group, results, strict=True)}
 
 
 def _named(names: Collection[str]) -> list[analysers.Analyser]:

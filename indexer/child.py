@@ -9,9 +9,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -20,6 +21,11 @@ import psutil
 from indexer.errors import IndexerError
 
 BEAT, DONE = "beat", "done"  # the answers to a request, but for an `IndexerError`
+# Photos go side by side, one to a core, so the threads of a library would only get in the way.
+THREAD_COUNTS = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ def main(pipe: Connection, setup: Setup) -> None:
     if setup.background:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    os.environ.update(dict.fromkeys(THREAD_COUNTS, "1"))
 
     import django
     from django.conf import settings
@@ -45,26 +52,21 @@ def main(pipe: Connection, setup: Setup) -> None:
 
 
 def _serve(pipe: Connection, setup: Setup) -> None:
-    from django.conf import settings
-
-    from indexer import batch
+    from indexer import batch, decoding
     from indexer.storage import storage_errors
-    from indexer.vision import networks
 
-    networks.set_threads(settings.THREADS)
-    readers = ThreadPoolExecutor(min(4, 1 + settings.THREADS // 4))
+    decoding.use_one_thread()
+    requests: dict[str, Callable[[Any], None]] = {
+        "prepare": batch.prepare,
+        "rehearse": batch.rehearse,
+        "probe": batch.probe,
+        "run": partial(batch.run, beat=partial(pipe.send, BEAT), thumbnails=setup.thumbnails),
+    }
     while True:
         request, argument = pipe.recv()
         try:
             with storage_errors():
-                if request == "prepare":
-                    batch.prepare(argument)
-                elif request == "rehearse":
-                    batch.rehearse(argument)
-                else:
-                    batch.run(
-                        argument, readers, lambda: pipe.send(BEAT), thumbnails=setup.thumbnails
-                    )
+                requests[request](argument)
         except IndexerError as error:
             pipe.send(error)
         else:

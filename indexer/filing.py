@@ -1,16 +1,26 @@
-"""Keeping photos in step with their files. Call these under `locked()`, with short lists."""
+"""Keeping photos in step with their files. Write under `locked()`, and give short lists."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from indexer import jobs, paths
 from indexer.catalogue import note_changes
 from indexer.models import File, Folder, Job, Photo, State
+
+Place = tuple[str, str]  # a directory and a name
+
+
+def files_at(folder: Folder, places: Iterable[Place]) -> QuerySet[File]:
+    names = defaultdict(list)
+    for directory, name in places:
+        names[directory].append(name)
+    each = [Q(folder=folder, directory=d, name__in=names[d]) for d in names]
+    return File.objects.filter(Q(*each, _connector=Q.OR)) if each else File.objects.none()
 
 
 def start_photos(files: Collection[File]) -> None:
@@ -22,6 +32,17 @@ def start_photos(files: Collection[File]) -> None:
     for file, photo in zip(files, photos, strict=True):
         file.photo, file.spare, file.paired = photo, False, False
     Job.objects.bulk_create(Job(photo=photo) for photo in photos)
+
+
+def photos_of(digests: Collection[str]) -> list[Photo]:
+    """The photos, oldest first, that are or were these files. Uploads each stay apart."""
+    # Sifted here: asked for `external_id IS NULL`, SQLite would walk that index from end to end.
+    photos = Photo.with_gone.filter(digest__in=digests).order_by("id")
+    return [photo for photo in photos if photo.external_id is None]
+
+
+def has_copies(file: File) -> bool:
+    return File.objects.filter(photo=file.photo_id, paired=False).exclude(id=file.id).exists()
 
 
 def separate(files: Collection[File]) -> None:
@@ -55,9 +76,9 @@ def fail(photo_id: int, reason: str) -> None:
     separate(list(File.objects.filter(photo=photo_id, paired=True).select_related("folder")))
 
 
-def mark_offline(files: QuerySet[File]) -> None:
+def mark(files: QuerySet[File], *, offline: bool) -> None:
     photos = list(files.values_list("photo_id", flat=True))
-    files.update(offline=True)
+    files.update(offline=offline)
     settle(photos)
 
 

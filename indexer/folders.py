@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from django.conf import settings
-from pathspec import GitIgnoreSpec
 
-from indexer import filing, housekeeping, paths
+from indexer import excludes, filing, housekeeping, paths
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Library, locked
 from indexer.walking import left_out
 
-MAX_EXCLUDES, MAX_WILDCARDS = 200, 8
+MAX_EXCLUDES = excludes.MAX_PATTERNS
 
 
 def listed() -> list[Folder]:
@@ -30,33 +28,33 @@ def find(path: str | Path) -> Folder:
     raise IndexerError(f"{_shown(root)} is not one of the folders. `cbir folders` lists them.")
 
 
-def add(path: str | Path, excludes: Sequence[str] | None = None) -> Folder:
+def add(path: str | Path, patterns: Sequence[str] | None = None) -> Folder:
     """The folder that covers `path`, new or known, with these excludes added to any it has."""
     root = resolved(path)
-    _compiled(excludes or ())
+    patterns = excludes.tidied(patterns or (), root)
     folder = Folder.objects.filter(path=paths.stored(root)).first()
     if not folder:
         _check(root)
         folder = next((known for known in listed() if _covers(known, root)), None)
-        if folder and excludes:
+        if folder and patterns:
             raise IndexerError(f"{_shown(root)} is part of {folder.shown}. Set excludes on that.")
     if not folder:
         with locked():
             folder, _ = Folder.objects.get_or_create(path=paths.stored(root))
-    if excludes:
-        set_excludes(folder, [*folder.excludes, *excludes])
+    if patterns:
+        set_excludes(folder, [*folder.excludes, *patterns])
     request_scan()
     return folder
 
 
 def set_excludes(folder: Folder, patterns: Sequence[str]) -> None:
-    """Patterns are as in .gitignore. Photos that they match leave the library at once."""
-    excludes = _compiled(patterns)
-    folder.excludes = list(dict.fromkeys(patterns))
+    """Photos that the patterns match leave the library at once."""
+    folder.excludes = excludes.tidied(patterns, folder.root)
+    excluded = excludes.matcher(folder.excludes)
     with locked():
         Folder.objects.filter(id=folder.id).update(excludes=folder.excludes)
-    rows = folder.files.values_list("id", "directory", "name") if patterns else []
-    matched = [file for file, *parts in rows if excludes.match_file(paths.on_disk("".join(parts)))]
+    rows = folder.files.values_list("id", "directory", "name").iterator() if patterns else []
+    matched = [file for file, *parts in rows if excluded(paths.on_disk("".join(parts)))]
     for chunk in chunks(matched):
         with locked():
             filing.remove(File.objects.filter(id__in=chunk))
@@ -116,23 +114,5 @@ def _covers(folder: Folder, root: Path) -> bool:
     if not root.is_relative_to(folder.root):
         return False
     inner = root.relative_to(folder.root)
-    excluded = _compiled(folder.excludes).match_file(f"{inner.as_posix()}/")
+    excluded = excludes.matcher(folder.excludes)(f"{inner.as_posix()}/")
     return not excluded and not any(map(left_out, inner.parts))
-
-
-def _compiled(patterns: Sequence[str]) -> GitIgnoreSpec:
-    if len(patterns) > MAX_EXCLUDES:
-        raise IndexerError(f"A folder may have {MAX_EXCLUDES} exclude patterns. Combine some.")
-    for pattern in patterns:
-        try:
-            # Each wildcard multiplies the time that a failing match takes.
-            usable = pattern.isprintable() and pattern.count("*") <= MAX_WILDCARDS
-            GitIgnoreSpec.from_lines([pattern])
-        except (ValueError, re.error):
-            usable = False
-        if not usable:
-            raise IndexerError(
-                f"{pattern!a:.200} is not an exclude pattern. Write it as in .gitignore, such as "
-                f"Screenshots/ or *.gif, with at most {MAX_WILDCARDS} stars."
-            )
-    return GitIgnoreSpec.from_lines(patterns)

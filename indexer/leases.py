@@ -13,7 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from indexer import filing
-from indexer.models import Job, Lease, Library, Stage, locked
+from indexer.models import File, Job, Lease, Library, Stage, locked
 
 PHOTOS_A_THREAD = {Stage.GLANCE: 16, Stage.STUDY: 2}  # in a batch: a few seconds of work
 LARGEST_BATCH = 256
@@ -74,6 +74,12 @@ def blame(lease: Lease, reason: str) -> None:
         jobs.update(suspect=True)
         for job in jobs.filter(attempts__gte=MAX_ATTEMPTS):
             filing.fail(job.pk, reason)
+
+
+def put_off(lease: Lease) -> None:
+    """Its files are on a share that has stalled. They wait until a scan can reach them again."""
+    with locked():
+        filing.mark(File.objects.filter(photo__job__lease=lease, spare=False), offline=True)
 
 
 def reclaim() -> None:

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import threading
 from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from django.conf import settings
+from django.db import connections
 from PIL import Image
 
-from indexer import paths, thumbnails
-from indexer.decoding import Picture, opened, shrunk
-from indexer.errors import IndexerError
+from indexer import filing, paths, thumbnails
+from indexer.decoding import opened, shrunk
+from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 from indexer.jobs import analyser_versions, stage_of
 from indexer.models import Evidence, File, Job, Photo, Stage
+from indexer.storage import storage_errors
 from indexer.vision import analysers
 from indexer.vision.evidence import Findings
 
 MAX_SIDECARS = 8
+T = TypeVar("T")
 
 
 @dataclass
@@ -37,8 +44,8 @@ class Work:
     content: str = ""  # its digest
     facts: dict[str, Any] = field(default_factory=dict)  # fields of Photo
     wanted: tuple[str, ...] = ()  # the analysers to run
-    image: Image.Image | None = None
     glance: Findings | None = None  # as stored, for the study to build on
+    found: dict[str, Findings] = field(default_factory=dict)  # by analyser
 
 
 def leased(lease_id: int) -> list[Work]:
@@ -55,52 +62,75 @@ def leased(lease_id: int) -> list[Work]:
     ]
 
 
-def read(work: Work, *, keep_thumbnail: bool) -> Work:
-    try:
-        if work.stage == Stage.GLANCE:
-            with opened(work.file.location) as picture:
-                _for_glance(work, picture)
-        else:
-            _for_study(work)
-    except IndexerError as error:
-        work.error, work.wanted = error, ()
-    if work.image and work.stage == Stage.GLANCE:
-        if keep_thumbnail:
-            thumbnails.save(work.content, "small", work.image)
-        work.image = shrunk(work.image, analysers.GLANCE_SIDE)
-    return work
+class Reader:
+    """Reads one batch's photos, on as many threads as call it."""
 
+    def __init__(self, *, keep_thumbnails: bool) -> None:
+        self.cores = threading.Semaphore(settings.THREADS)  # held for any work but waiting
+        self._keep_thumbnails = keep_thumbnails
+        self._clerk = ThreadPoolExecutor(1)  # so that all threads share one database connection
+        self._begun: dict[tuple[str, ...], Work] = {}
 
-def _for_glance(work: Work, picture: Picture) -> None:
-    work.digest = picture.digest
-    if work.digest != work.photo.digest and work.photo.external_id is None:
-        work.is_copy = Photo.with_gone.filter(digest=work.digest, external_id=None).exists()
-        if work.is_copy:
-            return
-    work.content = picture.content_digest
-    width, height = picture.size
-    work.facts = {
-        "width": width,
-        "height": height,
-        **picture.metadata(work.sidecars[:MAX_SIDECARS]),
-    }
-    work.wanted = _wanted(work)
-    if work.wanted:
-        work.image = picture.render(max(thumbnails.SIZES["small"], analysers.GLANCE_SIDE))
+    def close(self) -> None:
+        self._clerk.submit(connections.close_all)
+        self._clerk.shutdown()
 
+    def read(self, work: Work) -> Image.Image | None:
+        """Fills in the work, and returns the pixels if there is any analysis to do."""
+        try:
+            return self._for_glance(work) if work.stage == Stage.GLANCE else self._for_study(work)
+        except (UnreadablePhoto, PhotoOffline) as error:
+            work.error = error
+            return None
 
-def _for_study(work: Work) -> None:
-    glance = Evidence.objects.filter(content=work.photo.content_id, analyser="glance").first()
-    if not (work.photo.content and glance):
-        work.edited = True
-        return
-    work.content = work.photo.content.digest
-    if wanted := _wanted(work):
+    def _for_glance(self, work: Work) -> Image.Image | None:
+        with opened(work.file.location) as picture:
+            work.digest = picture.digest
+            if work.digest != work.photo.digest and work.photo.external_id is None:
+                work.is_copy = bool(self._ask(filing.photos_of, [work.digest]))
+                if work.is_copy:
+                    return None
+            with self.cores:
+                work.content = picture.content_digest
+            width, height = picture.size
+            described = picture.metadata(work.sidecars[:MAX_SIDECARS])
+            work.facts = {"width": width, "height": height, **described}
+            if not self._needs_pixels(work):
+                return None
+            with self.cores:
+                image = picture.render(max(thumbnails.SIZES["small"], analysers.GLANCE_SIDE))
+        with self.cores:
+            if self._keep_thumbnails:
+                thumbnails.save(work.content, "small", image)
+            return shrunk(image, analysers.GLANCE_SIDE)
+
+    def _for_study(self, work: Work) -> Image.Image | None:
+        work.glance = self._ask(_stored_glance, work.photo)
+        if not (work.photo.content and work.glance):
+            work.edited = True
+            return None
+        work.content = work.photo.content.digest
+        if not self._needs_pixels(work):
+            return None
         with opened(work.file.location) as picture:
             work.edited = picture.digest != work.photo.digest
-            if not work.edited:
-                work.image = picture.render(analysers.STUDY_SIDE)
-                work.wanted, work.glance = wanted, Findings.from_bytes(bytes(glance.findings))
+            with self.cores:
+                return None if work.edited else picture.render(analysers.STUDY_SIDE)
+
+    def _needs_pixels(self, work: Work) -> bool:
+        """Not if its evidence is current, or another in the batch is having the same made."""
+        work.wanted = self._ask(_wanted, work)
+        first = self._begun.setdefault((work.content, *work.wanted), work)
+        return bool(work.wanted) and first is work
+
+    def _ask(self, question: Callable[[Any], T], about: object) -> T:
+        with storage_errors():  # or `opened` would blame the file for the database's trouble
+            return self._clerk.submit(question, about).result()
+
+
+def _stored_glance(photo: Photo) -> Findings | None:
+    stored = Evidence.objects.filter(content=photo.content_id, analyser="glance").first()
+    return Findings.from_bytes(bytes(stored.findings)) if stored else None
 
 
 def _wanted(work: Work) -> tuple[str, ...]:

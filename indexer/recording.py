@@ -11,14 +11,15 @@ from collections.abc import Collection, Mapping
 from indexer import filing, housekeeping, jobs, progress
 from indexer.catalogue import note_changes, store_evidence
 from indexer.errors import PhotoOffline
-from indexer.models import SEARCHABLE, Evidence, File, Job, Photo, Stage, State, locked
+from indexer.models import Evidence, File, Job, Photo, Stage, State, locked
 from indexer.reading import Work
 from indexer.vision.evidence import Findings
 
 
-def record(
-    lease_id: int, batch: list[Work], found: Mapping[str, Mapping[str, Findings]], seconds: float
-) -> None:
+def record(lease_id: int, batch: list[Work], seconds: float) -> None:
+    found: dict[str, dict[str, Findings]] = defaultdict(dict)  # by content digest and analyser
+    for work in batch:
+        found[work.content] |= work.found
     with locked() as library:
         # A job that was queued again meanwhile has lost its lease, and its result may be stale.
         held = set(Job.objects.filter(lease=lease_id).values_list("pk", flat=True))
@@ -30,12 +31,15 @@ def record(
                 filing.fail(work.photo.id, str(work.error))
             elif work.edited:
                 jobs.enqueue([work.photo.id])
+            elif _left_its_copies(work):
+                filing.separate([work.file])
+                jobs.enqueue([work.photo.id])
             elif work.is_copy:
                 copies.append(work)
-            elif work.content in found or not work.wanted:
+            elif found[work.content].keys() >= set(work.wanted):
                 done.append(work)
 
-        results = {work.content: found.get(work.content, {}) for work in done}
+        results = {work.content: found[work.content] for work in done}
         contents = store_evidence(results, jobs.analyser_versions())
         glanced = [work for work in done if work.stage == Stage.GLANCE]
         for work in glanced:
@@ -46,13 +50,19 @@ def record(
         _merge_copies([*glanced, *copies])
         _reunite(glanced, contents)
         housekeeping.drop_unused(work.photo.content_id for work in (*glanced, *copies))
-        if done and len(found) > len(batch) / 2:
+        if done and sum(bool(work.found) for work in batch) > len(batch) / 2:
             progress.record_pace(library, done[0].stage, seconds / len(batch))
+
+
+def _left_its_copies(work: Work) -> bool:
+    """The main file was overwritten, and no scan has seen that yet. Its copies are as they were."""
+    changed = work.photo.content_id and work.digest not in ("", work.photo.digest)
+    return bool(changed) and filing.has_copies(work.file)
 
 
 def _mark_offline(file: File) -> None:
     """Unless a scan has meanwhile found that it moved."""
-    filing.mark_offline(File.objects.filter(id=file.id, directory=file.directory, name=file.name))
+    filing.mark(filing.files_at(file.folder, [(file.directory, file.name)]), offline=True)
 
 
 def _advance(done: Collection[Work], contents: Mapping[str, int]) -> None:
@@ -82,7 +92,7 @@ def _advance(done: Collection[Work], contents: Mapping[str, int]) -> None:
         )
     Job.objects.filter(pk__in=finished).delete()
     analysed = [contents[work.content] for work in done if work.wanted]
-    sharing = Photo.objects.filter(content__in=analysed, state__in=SEARCHABLE)
+    sharing = Photo.objects.filter(content__in=analysed)
     note_changes([*(work.photo.id for work in done), *sharing.values_list("id", flat=True)])
 
 
@@ -93,7 +103,7 @@ def _merge_copies(read: Collection[Work]) -> None:
         if work.photo.external_id is None:
             groups[work.digest].add(work.photo.id)
     twins = defaultdict(list)
-    for photo in Photo.with_gone.filter(digest__in=groups, external_id=None).order_by("id"):
+    for photo in filing.photos_of(groups):
         twins[photo.digest].append(photo)
     for digest, (keeper, *others) in twins.items():
         if ids := (groups[digest] | {other.id for other in others}) - {keeper.id}:
@@ -107,7 +117,8 @@ def _reunite(glanced: Collection[Work], contents: Mapping[str, int]) -> None:
         for work in glanced
         if work.photo.content_id is None and work.photo.external_id is None
     }
-    for gone in Photo.with_gone.filter(content__in=new, state=State.GONE).order_by("id"):
+    alike = Photo.with_gone.filter(content__in=new).order_by("id")
+    for gone in alike.exclude(gone_since=None):  # by state, SQLite would choose the wrong index
         successor = Photo.objects.filter(id=new.pop(gone.content_id or 0, 0)).first()
         if successor and successor.id > gone.id:
             Photo.with_gone.filter(id=gone.id).update(digest=successor.digest)

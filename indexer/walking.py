@@ -8,21 +8,23 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+import psutil
 
-from indexer import paths
+from indexer import excludes, paths
 from indexer.formats import SUFFIXES, split_suffix
 
-# What Synology, QNAP, Windows, macOS and Lightroom keep beside photos.
+# What NAS systems, Windows, macOS and Lightroom keep beside photos.
 HOUSEKEEPING = frozenset(
     (
         *("@eadir", "#recycle", "#snapshot", "@tmp", "@sharebin", "@synoresource"),
-        *("@recycle", "@recently-snapshot", "@transcode", "@__thumb"),
+        *("@recycle", "~snapshot", "trashbox", "@recently-snapshot", "@transcode", "@__thumb"),
         *("$recycle.bin", "recycler", "system volume information", "lost+found"),
         *("__macosx", "network trash folder", "temporary items"),
     )
 )
 HOUSEKEEPING_SUFFIX = ".lrdata"
+# The rest of a library of Apple Photos is smaller copies of these.
+APPLE_LIBRARY, APPLE_ORIGINALS = ".photoslibrary/", ("originals", "Masters")
 
 
 class Stamp(NamedTuple):
@@ -44,16 +46,24 @@ def left_out(name: str) -> bool:
     return name.startswith(".") or name in HOUSEKEEPING or name.endswith(HOUSEKEEPING_SUFFIX)
 
 
+def lineage(path: str) -> list[str]:
+    """The path, and every directory that holds it."""
+    return ["", *(path[: end + 1] for end, letter in enumerate(path) if letter == "/"), path]
+
+
 class Walk:
     """Follows links, but enters no directory twice, and none of those in `elsewhere`."""
 
-    def __init__(self, root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> None:
+    def __init__(self, root: Path, patterns: Sequence[str], elsewhere: Collection[Path]) -> None:
         self.root = root
-        # Paths within the root that are there, but cannot be read or lead nowhere.
-        self.unreachable: set[str] = set()
+        # These hold paths within the root, as `File` stores them.
+        self.unreachable: set[str] = set()  # there, but they cannot be read or lead nowhere
         self.unreadable: list[str] = []  # the directories among them that refused to be listed
-        self._excludes = GitIgnoreSpec.from_lines(excludes) if excludes else None
+        self.mounts: set[str] = set()
+        self.barren = {""}  # the root, links and mounts with no photo: so looks an unplugged drive
+        self._excluded = excludes.matcher(patterns)
         self._elsewhere = {os.path.realpath(path) for path in (root, *elsewhere)}
+        self._mount_points = {drive.mountpoint for drive in psutil.disk_partitions(all=True)}
         self._directories: list[tuple[str, str]] = []  # within the root, and the real path
         self._links: list[tuple[str, str]] = []
 
@@ -70,15 +80,20 @@ class Walk:
         loops = Path(os.path.realpath(self.root)).is_relative_to(target)
         if not loops and self._elsewhere.isdisjoint(map(str, (target, *target.parents))):
             self._elsewhere.add(real)
+            self.barren.add(paths.stored(directory))
             self._directories.append((directory, real))
 
     def _list(self, directory: str, real: str) -> Iterator[Listing]:
+        stored = paths.stored(directory)
+        if real in self._mount_points:
+            self.mounts.add(stored)
+            self.barren.add(stored)
         try:
             with os.scandir(real) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
         except OSError:
-            self.unreachable.add(paths.stored(directory))
-            self.unreadable.append(paths.stored(directory))
+            self.unreachable.add(stored)
+            self.unreadable.append(stored)
             return
         found: dict[str, os.stat_result] = {}
         for entry in entries:
@@ -89,14 +104,17 @@ class Walk:
                 path = paths.stored(directory + entry.name)
                 self.unreachable |= {path, f"{path}/"}
         if files := _stamps(found):
-            yield Listing(paths.stored(directory), files)
+            self.barren.difference_update(lineage(stored))
+            yield Listing(stored, files)
 
     def _visit(self, directory: str, entry: os.DirEntry[str]) -> os.stat_result | None:
         """Queues a directory; returns the status of a photo or a sidecar."""
         if left_out(entry.name):
             return None
+        if directory.endswith(APPLE_LIBRARY) and entry.name not in APPLE_ORIGINALS:
+            return None
         path = directory + entry.name + ("/" if entry.is_dir() else "")
-        if self._excludes and self._excludes.match_file(path):
+        if self._excluded(path):
             return None
         if entry.is_symlink():
             entry.stat()  # raises if it dangles

@@ -144,6 +144,9 @@ class Worker:
             ) from death
         self._false_starts = 0
         Library.set(problem="")
+        if suspect and not self._reaches_files(process, lease):
+            leases.put_off(lease)
+            raise Interrupted
         try:
             self._ask(process, lease, "run", lease.id)
         except Died as death:
@@ -153,6 +156,12 @@ class Worker:
         process.last_used = time.monotonic()
         if process.batches >= BATCHES_A_CHILD:
             self.close()
+
+    def _reaches_files(self, process: Child, lease: Lease) -> bool:
+        with suppress(Died):
+            self._ask(process, lease, "probe", lease.id)
+            return True
+        return False
 
     def _ask(self, process: Child, lease: Lease, request: str, argument: int) -> None:
         preparing = request == "prepare"  # a download takes as long as it takes
@@ -172,7 +181,7 @@ class Worker:
                     return
                 process.heard()
             elif not preparing and process.is_hung():
-                raise Died("It hung the indexer. It may be damaged, or on a share that stalls.")
+                raise Died("It hung the indexer. It may be damaged.")
             if time.monotonic() - renewed > RENEWAL:
                 leases.renew(lease, preparing=preparing)
                 renewed = time.monotonic()

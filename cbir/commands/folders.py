@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from indexer import folders
+from indexer import excludes, folders
 from indexer.report import printable
 
 
@@ -18,9 +18,10 @@ def command(path: str | None, exclude: tuple[str, ...], unexclude: tuple[str, ..
         if not path:
             raise click.UsageError("Name the folder that the pattern applies to.")
         [folder] = chosen
-        if unknown := set(unexclude).difference(folder.excludes):
+        dropped = set(excludes.tidied(unexclude, folder.root))
+        if unknown := dropped.difference(folder.excludes):
             raise click.UsageError(f"{unknown.pop()!r} is not one of that folder's patterns.")
-        kept = [pattern for pattern in folder.excludes if pattern not in unexclude]
+        kept = [pattern for pattern in folder.excludes if pattern not in dropped]
         folders.set_excludes(folder, [*kept, *exclude])
     if not chosen:
         click.echo("There are no folders yet. Add one with `cbir index FOLDER`.")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from indexer.decoding.picture import Picture, opened, shrunk
+from indexer.decoding.picture import Picture, opened, shrunk, use_one_thread
 
-__all__ = ["Picture", "decode", "opened", "shrunk"]
+__all__ = ["Picture", "decode", "opened", "shrunk", "use_one_thread"]
 
 
 def decode(source: Path | bytes, side: int) -> Image.Image:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import errno
 import hashlib
 import io
+import math
 import os
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import pillow_heif
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import AvifImagePlugin, ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from indexer import formats
 from indexer.decoding import colour, jpeg, metadata, raw
@@ -22,11 +24,14 @@ from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = formats.MAX_PIXELS
+# Editors leave megabytes of history in a PNG's text, for which Pillow would refuse the picture.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd EXIF, which is everywhere
 
 # Naming them keeps out the formats that Pillow decodes by running another program.
 PILLOW_FORMATS = ["PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP"]
 NOT_A_PICTURE = "It is not a JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF, BMP or camera RAW picture."
+VAST_PIXELS = 64_000_000  # such pictures take turns, since each may need gigabytes
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -38,6 +43,14 @@ UPRIGHT = {
 }
 
 
+_vast = threading.RLock()
+
+
+def use_one_thread() -> None:
+    """For a process that decodes many pictures side by side."""
+    pillow_heif.options.DECODE_THREADS = AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+
+
 @contextmanager
 def opened(source: Path | bytes) -> Iterator[Picture]:
     """Whatever a decoder raises inside this block comes out as an error for users."""
@@ -47,6 +60,8 @@ def opened(source: Path | bytes) -> Iterator[Picture]:
             file = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
             stack.enter_context(file)
             picture = Picture(file, path)
+            if picture.pixels > VAST_PIXELS:
+                stack.enter_context(_vast)
             stack.callback(picture.close)
             yield picture
     except IndexerError:
@@ -103,6 +118,11 @@ class Picture:
     def close(self) -> None:
         if self._raw:
             self._raw.close()
+
+    @property
+    def pixels(self) -> int:
+        """How many there are to decode."""
+        return math.prod(self._header.size if self._header else self.size)
 
     @cached_property
     def digest(self) -> str:

@@ -7,7 +7,6 @@ import itertools
 import os
 from collections import Counter
 from dataclasses import dataclass
-from types import SimpleNamespace
 
 import pytest
 from PIL import ImageStat
@@ -57,7 +56,7 @@ class Library:
         return dict(self.runs)
 
     def run(self, lease):
-        batch.run(lease.id, SimpleNamespace(map=map), lambda: None, thumbnails=True)
+        batch.run(lease.id, lambda: None, thumbnails=True)
         leases.release(lease)
 
     def ids(self):

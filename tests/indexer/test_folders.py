@@ -39,7 +39,7 @@ def test_excluding_takes_effect_at_once_and_can_be_undone_for_free(library):
     assert (library.index(), library.ids()) == ({}, ids)
 
 
-@pytest.mark.parametrize("pattern", ["!", "a\\", "a\0", "*a" * 20, "[z-a]"])
+@pytest.mark.parametrize("pattern", ["!", "a\0", "*a" * 20, "[z-a]"])
 def test_a_bad_pattern_is_refused(library, pattern):
     with pytest.raises(IndexerError, match="not an exclude pattern"):
         folders.set_excludes(library.folder, [pattern])
