@@ -22,7 +22,7 @@ BATCH = 16_384
 BY_DISTANCE = SPACES["colour"], SPACES["texture"], SPACES["layout"]
 SQUARES = 0.01  # scales them down, so that they have no say in which code a vector gets
 # Regions that are less likely or smaller than this are never offered as matches.
-LEAST_PROBABILITY, LEAST_AREA = 0.3, 0.003
+LEAST_PROBABILITY, LEAST_AREA = 0.5, 0.005
 # How many numbers of a region's vector stand for each of its qualities, in order.
 QUALITIES = {"content": REGION_EMBEDDING_SIZE, "colour": 6, "texture": 6, "shape": 8, "position": 4}
 
@@ -46,7 +46,7 @@ def region_columns(columns: Columns) -> Columns:
     regions = matchable(columns)
     if len(regions) < FEWEST_INDEXED:
         return {}
-    return {"region.codes": _codes(len(regions), lambda at: stored(columns, regions[at]), 2, True)}
+    return {"region.codes": _codes(len(regions), lambda at: stored(columns, regions[at]), 3, True)}
 
 
 def matchable(columns: Columns) -> NDArray[np.int32]:

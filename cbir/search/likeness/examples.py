@@ -119,7 +119,10 @@ def regions(example: str) -> list[Region]:
     offered = []
     for i in np.argsort(-found.regions["area"], kind="stable"):
         region, concept = found.regions[i], ontology.concept_for(found.labels[i])
-        if region["probability"] >= 0.5 and region["area"] >= vectors.LEAST_AREA:
+        if (
+            region["probability"] >= vectors.LEAST_PROBABILITY
+            and region["area"] >= vectors.LEAST_AREA
+        ):
             name = concept.name if concept else "region"
             offered.append(
                 Region(name, float(region["probability"]), tuple(region["box"].tolist()))

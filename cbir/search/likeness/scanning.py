@@ -21,6 +21,7 @@ from indexer.vision.arrays import sigmoid
 
 EXACT_UP_TO = 50_000  # vectors in a library
 RESCORED = 4096  # photos
+RESCORED_BY_REGION = 1024  # fewer, since each has some twenty regions
 FAINT = 0.05  # a probability that is too low to count for or against a photo
 
 
@@ -37,7 +38,8 @@ def scan(
     `prior` is what the caller will multiply them by, which decides who is worth judging exactly.
     """
     tables = [table(segment, judge.space) for segment in index.segments]
-    if len(rows) <= RESCORED or sum(len(each.owners) for each in tables) <= EXACT_UP_TO:
+    room = RESCORED_BY_REGION if judge.space == REGIONS else RESCORED
+    if len(rows) <= room or sum(len(each.owners) for each in tables) <= EXACT_UP_TO:
         return Scan(exactly(index, judge, rows), True)
     bounds = rows.searchsorted(index.starts).tolist()
     found = _joined(
@@ -48,9 +50,9 @@ def scan(
     slots, estimates = _among(index, rows, found)
     scores = np.zeros(len(rows), np.float32)
     scores[slots] = estimates = sigmoid(estimates)
-    if len(slots) > RESCORED:
+    if len(slots) > room:
         promise = estimates if prior is None else estimates * prior.take(slots)
-        slots = slots.take(np.sort(np.argpartition(promise, -RESCORED)[-RESCORED:]))
+        slots = slots.take(np.sort(np.argpartition(promise, -room)[-room:]))
     scores[slots] = exactly(index, judge, rows.take(slots))
     return Scan(scores, False)
 
