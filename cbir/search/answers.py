@@ -39,7 +39,7 @@ class Hit:
 class Facet:
     """A way to narrow a search: joined to it with `and`, `query` leaves about `count` photos."""
 
-    group: str  # "things", "scenes", "years" or "examples"
+    group: str  # "things", "scenery", "scenes", "years" or "examples"
     query: str
     count: int
     cover: int | None = None  # the id of a photo that shows it well

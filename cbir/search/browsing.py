@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,24 +14,37 @@ from cbir.search.index.columns import Rows
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import revision
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches
-from cbir.search.scoring import metadata
 from cbir.search.scoring.scorer import Scorer
 from cbir.words import current_ontology
 from indexer import catalogue
 from indexer.vision.evidence import kind_of
-from ontology import Ontology, tree
-from ontology.tree import And, Block, Concept, Not, Query, Related, Relation
+from ontology import Ontology
+from ontology.tree import Block, Concept, Query
 
 GROUPS = {
     "object": "things",
     "imagenet": "things",
     "face": "things",
-    "stuff": "things",
+    "stuff": "scenery",
     "scene": "scenes",
     "setting": "scenes",
 }
+# These are in most photos, and are seldom what a photo is of.
+BACKDROP = {f"stuff:{name}" for name in ("ceiling", "cloth", "floor", "skin", "wall", "wood")}
 IN_A_GROUP = 12
+NARROWS = 0.95  # a facet must leave less than this share of the results
 SIGHTED = 0.25
+# Each is filled in with the library's commonest thing of the first kind that it has.
+EXAMPLES = {
+    "{} and no people": ("animal", "vehicle", "food"),
+    "exactly 2 {}": ("person", "animal", "vehicle"),
+    "red {}": ("vehicle", "food"),
+    "{} in the left half": ("animal", "vehicle", "person"),
+    "person close to {}": ("animal", "vehicle", "food"),
+}
+SCENIC_EXAMPLES = "sky above water", "trees, size at least 30%"
+
+Counted: TypeAlias = dict[str, list[tuple[Concept, int]]]
 
 
 def facets(index: Index, ontology: Ontology, rows: Rows) -> list[Facet]:
@@ -38,14 +52,13 @@ def facets(index: Index, ontology: Ontology, rows: Rows) -> list[Facet]:
     found = [
         Facet(group, concept.name, count)
         for group, counted in _commonest(index, ontology, rows).items()
-        for concept, count in [each for each in counted if each[1] < len(rows)][:IN_A_GROUP]
+        for concept, count in [x for x in counted if x[1] < NARROWS * len(rows)][:IN_A_GROUP]
     ]
-    times = metadata.taken(index).take(rows)
-    years, counts = np.unique(times[~np.isnat(times)].astype("datetime64[Y]"), return_counts=True)
+    years = np.bincount(index.fact("month").take(rows) // 12)
     return found + [
-        Facet("years", f"taken in {year}", int(count))
-        for year, count in zip(years[::-1], counts[::-1], strict=True)
-        if count < len(rows)
+        Facet("years", f"taken in {year}", int(years[year]))
+        for year in np.flatnonzero(years)[::-1]
+        if year and years[year] < len(rows)
     ]
 
 
@@ -64,7 +77,7 @@ def _overview(index: Index, ontology: Ontology) -> Iterator[Facet]:
         group: [Block(concept) for concept, _ in counted[:IN_A_GROUP]]
         for group, counted in commonest.items()
     }
-    queries["examples"] = list(_examples([concept for concept, _ in commonest["things"]]))
+    queries["examples"] = list(_examples(ontology, commonest))
     covers: set[int] = set()
     for group, asked in queries.items():
         for query in asked:
@@ -75,26 +88,23 @@ def _overview(index: Index, ontology: Ontology) -> Iterator[Facet]:
                 yield Facet(group, ontology.write(query), len(matches), cover)
 
 
-def _examples(commonest: list[Concept]) -> Iterator[Query]:
+def _examples(ontology: Ontology, commonest: Counted) -> Iterator[Query]:
     """One query of each kind that only this language can ask."""
-    things = [c for c in commonest if any(kind_of(x) == "object" for x in c.detectors)]
-    stuff = [c for c in commonest if any(kind_of(x) == "stuff" for x in c.detectors)]
-    if things:
-        first, second, third, fourth = (things[i % len(things)] for i in range(4))
-        yield tree.Count(Block(second), 2, 2)
-        yield Block(third, tree.Place((0, 0, 0.5, 1)))
-        yield Block(second, tree.Trait("red"))
-        if fourth != first:
-            yield And((Block(fourth), Not(Block(first))))
-    if stuff:
-        yield Block(stuff[0], tree.Size(0.3))
-    if len(stuff) > 1:
-        yield Block(stuff[0], Related((Relation.ABOVE,), Block(stuff[1])))
+    things = [concept for concept, _ in commonest["things"]]
+    for template, kinds in EXAMPLES.items():
+        members = (concept for kind in kinds for concept in things if _is(ontology, concept, kind))
+        if subject := next(members, None):
+            yield ontology.read(template.format(subject.name)).tree
+    yield from (ontology.read(example).tree for example in SCENIC_EXAMPLES)
 
 
-def _commonest(
-    index: Index, ontology: Ontology, rows: Rows
-) -> dict[str, list[tuple[Concept, int]]]:
+def _is(ontology: Ontology, concept: Concept, kind: str) -> bool:
+    broader = ontology.concept(kind)
+    objects = {label for label in concept.detectors if kind_of(label) == "object"}
+    return broader is not None and not objects.isdisjoint(broader.detectors + broader.narrower)
+
+
+def _commonest(index: Index, ontology: Ontology, rows: Rows) -> Counted:
     chosen = np.zeros(index.size, bool)
     chosen[rows] = True
     photos: Counter[str] = Counter()
@@ -102,10 +112,10 @@ def _commonest(
         owners, labels = segment.likely
         counts = np.bincount(labels[chosen[part].take(owners)])
         photos.update({segment.labels[i]: int(counts[i]) for i in np.flatnonzero(counts)})
-    groups: dict[str, list[tuple[Concept, int]]] = {group: [] for group in GROUPS.values()}
+    groups: Counted = {group: [] for group in GROUPS.values()}
     listed = set()
     for label, count in sorted(photos.items(), key=lambda item: (-item[1], item[0])):
-        group = GROUPS.get(kind_of(label))
+        group = None if label in BACKDROP else GROUPS.get(kind_of(label))
         if group and (concept := ontology.concept_for(label)) and concept not in listed:
             listed.add(concept)
             groups[group].append((concept, count))

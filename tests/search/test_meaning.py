@@ -151,7 +151,7 @@ def test_facets_narrow_the_results(library):
 
 def test_everything_in_the_overview_has_results(library):
     facets = overview()
-    assert {facet.group for facet in facets} == {"things", "scenes", "examples"}
+    assert {facet.group for facet in facets} == {"things", "scenery", "scenes", "examples"}
     for facet in facets:
         found = matching_ids(facet.query)
         assert len(found) == facet.count

@@ -45,7 +45,8 @@ class _Builder:
             self.vector_rows[space].append(len(self.photos))
             self.vectors[space] += vector.tobytes()
         taken = int(record.taken.timestamp()) if record.taken else UNDATED
-        facts = record.id, record.studied, record.width, record.height, taken
+        month = 12 * record.taken.year + record.taken.month - 1 if record.taken else 0
+        facts = record.id, record.studied, record.width, record.height, taken, month
         self.photos.append((*facts, record.rating or UNRATED, len(found.scores), len(found.labels)))
         self.score_labels.extend(map(self.label_ids.__getitem__, found.scores))
         self.scores.extend(found.scores.values())
@@ -61,8 +62,8 @@ class _Builder:
             self.texts[field].append(fold("\n".join(lines)) + b"\n")
 
     def columns(self) -> Columns:
-        ids, studied, width, height, taken, rating, scores, regions = (
-            np.array(self.photos, np.int64).reshape(-1, 8).T
+        ids, studied, width, height, taken, month, rating, scores, regions = (
+            np.array(self.photos, np.int64).reshape(-1, 9).T
         )
         labels = sorted(self.label_ids)
         columns: Columns = {
@@ -71,6 +72,7 @@ class _Builder:
             "photo.studied": studied.astype(bool),
             "photo.shape": (width / np.maximum(height, 1)).astype(np.float32),
             "photo.taken": taken,
+            "photo.month": month.astype(np.int32),  # since the year 0, which stands for undated
             "photo.rating": rating.astype(np.int8),
         }
         ranks = np.argsort([self.label_ids[label] for label in labels])

@@ -37,7 +37,7 @@ class Index:
         return frozenset().union(*(segment.labels for segment in self.segments))
 
     def fact(self, name: str) -> NDArray[Any]:
-        """A column with a value for each row: `id`, `studied`, `shape`, `taken` or `rating`."""
+        """A column with a value for each row: `id`, `studied`, `taken` and so on."""
         if name not in self._facts:
             parts = [segment.columns[f"photo.{name}"] for segment in self.segments]
             self._facts[name] = np.concatenate(parts or [np.zeros(0, np.int64)])

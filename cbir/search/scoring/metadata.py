@@ -27,16 +27,12 @@ def holds(condition: Condition, index: Index) -> NDArray[np.bool_]:
             wide, tall = ratios > SQUARE, ratios < 1 / SQUARE
             return {"landscape": wide, "portrait": tall, "square": ~wide & ~tall}[shape]
         case Taken(start, end, month):
-            times = taken(index)
+            times = index.fact("taken").view("datetime64[s]")
             chosen = ~np.isnat(times)
             if start:
                 chosen &= times >= np.datetime64(start, "s")
             if end:
                 chosen &= times < np.datetime64(end, "s")
             if month:
-                chosen &= times.astype("datetime64[M]").view(np.int64) % 12 == month - 1
+                chosen &= index.fact("month") % 12 == month - 1
             return chosen
-
-
-def taken(index: Index) -> NDArray[np.datetime64]:
-    return index.fact("taken").view("datetime64[s]")
