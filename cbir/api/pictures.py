@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 from typing import Any
 
-from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -26,6 +25,8 @@ from cbir.api.teaching import ExampleId, Outline
 from cbir.search.likeness import duplicates, examples, matching, uploads
 from indexer.thumbnails import SIZES
 from ontology.tree import Aspect, Example
+
+PNG = "image/png"
 
 
 class ExampleUpload(Input):
@@ -53,13 +54,15 @@ class ExamplesView(APIView):
 class ExampleThumbnailView(APIView):
     permission_classes = [Viewers]
 
-    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    @extend_schema(responses={(200, kind): OpenApiTypes.BINARY for kind in ("image/jpeg", PNG)})
     def get(self, request: Request, example: str) -> HttpResponse:
-        """A JPEG of an upload or a library photo, by the id that `like:` takes."""
-        image = examples.pixels(examples.file_of(example), SIZES["small"])
-        image.save(encoded := io.BytesIO(), "JPEG", quality=85)
+        """An upload or a library photo, by the id that `like:` takes. A sketch is a PNG."""
+        image = examples.as_sent(example)
+        image.thumbnail((SIZES["small"], SIZES["small"]))
+        kind = PNG if image.has_transparency_data else "image/jpeg"
+        image.save(encoded := io.BytesIO(), kind.removeprefix("image/"), quality=85)
         headers = {"Cache-Control": "private, max-age=3600"}
-        return HttpResponse(encoded.getvalue(), content_type="image/jpeg", headers=headers)
+        return HttpResponse(encoded.getvalue(), content_type=kind, headers=headers)
 
 
 class ExampleRegionsSerializer(Output):
@@ -128,8 +131,8 @@ class GroupSerializer(Output):
 
 class DuplicatesSerializer(Output):
     count = serializers.IntegerField(help_text="Of groups.")
-    approximate = serializers.BooleanField(help_text="The count includes unchecked suspects.")
-    next = serializers.CharField(allow_null=True, help_text="Follow it even from a short page.")
+    approximate = serializers.BooleanField(help_text="The count is of those found so far.")
+    next = serializers.CharField(allow_null=True, help_text="Follow it even from an empty page.")
     results = GroupSerializer(many=True)
 
 
@@ -140,9 +143,6 @@ class DuplicatesView(APIView):
     def get(self, request: Request) -> Response:
         """Groups of exact and near copies. Nothing is ever deleted."""
         page = duplicates.page(**DuplicatesPage.read(request.query_params))
-        prefetch_related_objects(
-            [p for group in page.groups for p in group.photos], "files__folder"
-        )
         url = request.build_absolute_uri()
         following = None if page.after is None else replace_query_param(url, "after", page.after)
         answer = vars(page) | {"next": following, "results": page.groups}

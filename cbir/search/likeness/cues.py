@@ -61,15 +61,12 @@ def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
 
 
 def _layout(example: str) -> tuple[Floats, Floats]:
-    from PIL import Image
-
     from indexer.vision.regions import layout_of
 
     if example.isdigit():
         colours = examples.vector(example, "layout").reshape(-1, 3)
         return colours, np.ones(len(colours), np.float32)
-    with Image.open(examples.file_of(example)) as image:
-        colours, painted = layout_of(np.asarray(image))
+    colours, painted = layout_of(np.asarray(examples.as_sent(example)))
     if not painted.any():
         raise QueryError("Nothing is painted in this sketch. Paint some colour, and search again.")
     return colours, painted

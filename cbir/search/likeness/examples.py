@@ -58,6 +58,14 @@ def pixels(file: Path | bytes, side: int = uploads.SIDE) -> Image.Image:
     return decode(file, side)
 
 
+def as_sent(example: str) -> Image.Image:
+    """With its transparency, where `pixels` would lay it on white."""
+    from PIL import Image
+
+    with Image.open(file_of(example)) as image:
+        return image.copy()
+
+
 def cropped(image: Image.Image, box: Box | None) -> Image.Image:
     if box is None:
         return image

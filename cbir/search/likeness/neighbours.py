@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +14,12 @@ from cbir.search.index.snapshot import Index
 from cbir.search.likeness.tables import vectors_at, with_vectors
 from indexer.vision.evidence import SPACES
 
+Pairs: TypeAlias = NDArray[np.int64]  # of photo ids
+
+NO_PAIRS = np.zeros((0, 2), np.int64)
 NEIGHBOURS = 6  # of each photo; a larger group is joined up through its members
 LISTS_FROM = 4096  # photos; fewer go in one list
-LISTS_PROBED = 4
+LISTS_PROBED = 8
 BATCH = 8192
 # Shrinking a photo moves its content vector and trimming it moves its layout, so all three are
 # joined. These weights make a copy stray about equally in each, and never as far as REACH in all.
@@ -23,33 +27,41 @@ WEIGHTS = {SPACES["content"]: 1.0, SPACES["colour"]: 3.0, SPACES["layout"]: 0.8}
 REACH = 1.3
 
 
-def suspects(index: Index) -> NDArray[np.int64]:
-    """Pairs of photo ids, the most alike first."""
+def suspects(index: Index) -> Iterator[Pairs]:
+    """In batches, which may be empty, of a fraction of a second's work. A pair may come twice."""
     rows = index.rows
     for space in WEIGHTS:
         rows = with_vectors(index, space, rows)
-    if len(rows) < 2:
-        return np.zeros((0, 2), np.int64)
-    batches = np.array_split(rows, -(-len(rows) // BATCH))
+    # Photos taken at different times are different exposures, however alike they look.
+    taken = index.fact("taken").take(rows)
+    _, moments, sharing = np.unique(taken, return_inverse=True, return_counts=True)
+    open_to_doubt = rows[(taken == UNDATED) | (sharing.take(moments) > 1)]
+    if not len(open_to_doubt):
+        return
+    if not (taken == UNDATED).any():
+        rows = open_to_doubt
     finder = _finder(index, rows)
-    for batch in batches:
+    for batch in _batches(rows):
+        yield NO_PAIRS
         finder.add(_joined(index, batch))
-    pairs, gaps = [], []
-    for batch in batches:
+    for batch in _batches(open_to_doubt):
         own = _joined(index, batch)
-        for found in finder.search(own, NEIGHBOURS + 1)[1].T:
-            others, places = np.unique(rows[found], return_inverse=True)
-            gap = np.linalg.norm(own - _joined(index, others)[places], axis=1)
-            near = np.column_stack([batch, rows[found]])
-            # Two exposures are not copies. Identical pixels are, even if a date was put right.
-            first, second = index.fact("taken")[near].T
-            one_time = (first == second) | (first == UNDATED) | (second == UNDATED) | (gap == 0)
-            kept = (found >= 0) & (batch != rows[found]) & (gap <= REACH) & one_time
-            pairs.append(near[kept])
-            gaps.append(gap[kept])
-    ids = np.sort(index.fact("id")[np.concatenate(pairs)], axis=1)
-    _, once = np.unique(ids[:, 0] << 32 | ids[:, 1], return_index=True)
-    return np.asarray(ids[once[np.argsort(np.concatenate(gaps)[once], kind="stable")]])
+        _, found = finder.search(own, NEIGHBOURS + 1)
+        at, rank = np.nonzero(found >= 0)
+        yield _close(index, np.column_stack([batch[at], rows[found[at, rank]]]), own, at)
+
+
+def _close(index: Index, pairs: Rows, own: Floats, at: Rows) -> Pairs:
+    """Those of these pairs of rows that could be copies. `own[at]` are their first vectors."""
+    first, second = index.fact("taken")[pairs].T
+    one_time = (first == second) | (first == UNDATED) | (second == UNDATED)
+    kept = np.flatnonzero(one_time & (pairs[:, 0] != pairs[:, 1]))
+    close = [NO_PAIRS]
+    for some in _batches(kept):
+        others, places = np.unique(pairs[some, 1], return_inverse=True)
+        gaps = np.linalg.norm(own[at[some]] - _joined(index, others)[places], axis=1)
+        close.append(index.fact("id")[pairs[some[gaps <= REACH]]])
+    return np.concatenate(close)
 
 
 def _finder(index: Index, rows: Rows) -> Any:
@@ -59,7 +71,7 @@ def _finder(index: Index, rows: Rows) -> Any:
     if len(rows) < LISTS_FROM:
         return faiss.IndexFlatL2(length)
     lists = int(len(rows) ** 0.5)
-    finder = faiss.index_factory(length, f"PCA128,IVF{lists},PQ64x4fs")
+    finder = faiss.index_factory(length, f"PCAR128,IVF{lists},PQ64x4fs")
     inverted = faiss.extract_index_ivf(finder)
     inverted.nprobe, inverted.cp.niter = LISTS_PROBED, 5
     finder.train(_joined(index, rows[:: max(len(rows) // (40 * lists), 1)]))
@@ -68,3 +80,7 @@ def _finder(index: Index, rows: Rows) -> Any:
 
 def _joined(index: Index, rows: Rows) -> Floats:
     return np.hstack([vectors_at(index, space, rows) * weight for space, weight in WEIGHTS.items()])
+
+
+def _batches(rows: Rows) -> Iterator[Rows]:
+    return (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))

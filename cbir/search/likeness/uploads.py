@@ -75,7 +75,9 @@ def _decoded(data: bytes) -> Image.Image:
         if original.mode in ("RGBA", "LA"):
             with suppress(Exception):  # the decoder, too, ignores an orientation it cannot read
                 ImageOps.exif_transpose(original, in_place=True)
-            image.putalpha(original.getchannel("A").resize(image.size, Image.Resampling.BOX))
+            alpha = original.getchannel("A")
+            if alpha.getextrema()[0] != 255:
+                image.putalpha(alpha.resize(image.size, Image.Resampling.BOX))
     return image
 
 
