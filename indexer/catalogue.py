@@ -10,7 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.db import connection
+from django.db.models import Count, Exists, OuterRef, Subquery
 
 from indexer import paths
 from indexer.chunks import chunks
@@ -87,19 +88,31 @@ def searchable_ids() -> list[int]:
 
 
 def status() -> dict[str, int]:
-    """Counts of files. Every photo has one main file, so only the spare ones need a join."""
+    """Counts of files. Every photo has one main file, so only the spare ones need looking up."""
+    states, waiting = _photos_by_state(), Job.objects.filter(offline=False)
+    # Subqueries, since SQLite would start a join from its larger side.
     spare = File.objects.filter(spare=True)
-    states = Counter(dict(Photo.with_gone.values_list("state").annotate(Count("id"))))
-    states.update(dict(spare.values_list("photo__state").annotate(Count("id"))))
+    state = Subquery(Photo.with_gone.filter(id=OuterRef("photo")).values("state"))
+    states.update(dict(spare.annotate(state=state).values_list("state").annotate(n=Count("*"))))
+    spare_waiting = spare.filter(Exists(waiting.filter(photo=OuterRef("photo"))))
     return {
         "photos": states.total() - states[State.GONE],
         "searchable": states[State.GLANCED] + states[State.STUDIED],
         "studied": states[State.STUDIED],
-        "pending": Job.objects.filter(offline=False).count()
-        + spare.filter(photo__job__offline=False).count(),
+        "pending": waiting.count() + spare_waiting.count() if waiting.exists() else 0,
         "failed": states[State.FAILED],
         "offline": File.objects.filter(offline=True).count(),
     }
+
+
+def _photos_by_state() -> Counter[str]:
+    """Nearly all end up studied, and SQLite counts a whole table far faster than most of one."""
+    others = [state.value for state in State if state != State.STUDIED]
+    count = f"SELECT COUNT(*) FROM {Photo._meta.db_table}"
+    with connection.cursor() as cursor:  # in one statement, so that the counts agree
+        cursor.execute(f"SELECT ({count})" + f", ({count} WHERE state = %s)" * len(others), others)
+        total, *counts = cursor.fetchone()
+    return Counter({State.STUDIED: total - sum(counts), **dict(zip(others, counts, strict=True))})
 
 
 def original(photo: Photo) -> Path:

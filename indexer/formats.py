@@ -14,7 +14,7 @@ CAMERA_SUFFIXES = frozenset(("jpg", "jpeg", "heic", "heif", "hif"))  # written b
 SUFFIXES = (
     RAW_SUFFIXES
     | CAMERA_SUFFIXES
-    | {"jpe", "jfif", "mpo", "png", "apng", "webp", "avif", "tif", "tiff", "gif", "bmp"}
+    | {"jpe", "jfif", "jif", "mpo", "png", "apng", "webp", "avif", "tif", "tiff", "gif", "bmp"}
 )
 
 MAX_PIXELS = 260_000_000

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from indexer import thumbnails
 from indexer.chunks import chunks
-from indexer.models import Content, Evidence, Photo, State, locked
+from indexer.models import Change, Content, Evidence, Photo, State, locked
 
 # A deleted photo that turns up again within this time gets back its id and its evidence.
 GRACE = timedelta(days=30)
@@ -38,4 +38,13 @@ def tidy() -> None:
     for chunk in chunks(list(expired.values_list("id", flat=True))):
         with locked():
             purge(chunk)
+    _shorten_log()
     thumbnails.expire_large()
+
+
+def _shorten_log() -> None:
+    """The newest of the old changes stays, since it may be the place that an index has reached."""
+    old = Change.objects.filter(noted__lt=timezone.now() - GRACE)
+    if last := old.order_by("id").last():
+        with locked():
+            Change.objects.filter(id__lt=last.id).delete()

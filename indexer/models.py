@@ -122,7 +122,10 @@ class File(models.Model):
         indexes = [
             models.Index(fields=["photo", "spare"], name="files_of_photo"),
             models.Index(fields=["size", "modified"], name="files_by_stamp"),
-            models.Index(fields=["photo"], condition=models.Q(spare=True), name="spare_files"),
+            # With `spare` among its fields, or SQLite would rather read all of `files_of_photo`.
+            models.Index(
+                fields=["photo", "spare"], condition=models.Q(spare=True), name="spare_files"
+            ),
             models.Index(fields=["folder"], condition=models.Q(offline=True), name="offline_files"),
         ]
 

@@ -5,8 +5,10 @@ Any of them can be malformed in any way. What cannot be understood is left out.
 
 from __future__ import annotations
 
+import logging
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -18,9 +20,16 @@ from PIL import Image, ImageFile, IptcImagePlugin
 from PIL.ExifTags import GPS, IFD, Base
 
 MAX_TEXT, MAX_KEYWORDS, MAX_SIDECAR_BYTES = 200, 500, 16 << 20
-DATE = re.compile(r"(\d{4})[-:/]?(\d\d)[-:/]?(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?")
+DATE = re.compile(r"(\d{4})[-:/.]?(\d\d)[-:/.]?(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?")
+VAGUE_DATE = re.compile(r"(\d{4})(?:-(\d\d))?")  # XMP allows these, and scans often have no more
 XMP_DATES = ("DateTimeOriginal", "DateCreated", "CreateDate")
+XMP_KEYWORDS = {  # and what separates the levels, of those that are paths such as "Places|Rome"
+    "{http://purl.org/dc/elements/1.1/}subject": None,
+    "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
+    "{http://www.digikam.org/ns/1.0/}TagsList": "/",
+}
 IPTC_KEYWORDS, IPTC_DATE = (2, 25), (2, 55)
+log = logging.getLogger(__name__)
 
 Facts = Iterator[tuple[str, Any]]
 
@@ -75,11 +84,15 @@ def clean(value: object) -> str:
             return clean(value.decode("cp1252", "replace"))
     if not isinstance(value, str):
         return ""
-    return " ".join(re.sub("[\0-\x1f\x7f\ud800-\udfff]", " ", value).split())[:MAX_TEXT]
+    words = re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", value).split()
+    return unicodedata.normalize("NFC", " ".join(words))[:MAX_TEXT]
 
 
 def _date(value: object) -> datetime | None:
-    if match := DATE.match(clean(value)):
+    text = clean(value)
+    if vague := VAGUE_DATE.fullmatch(text):
+        text = "{}-{}-01".format(*vague.groups("01"))
+    if match := DATE.match(text):
         year, month, day, hour, minute, second = map(int, match.groups("0"))
         with suppress(ValueError):
             if 1800 < year < 2200:
@@ -144,19 +157,24 @@ def _embedded_xmp(exif: Image.Exif) -> Facts:
 
 
 def _from_sidecar(path: Path) -> Facts:
-    with path.open("rb") as file:
-        yield from _from_xmp(file.read(MAX_SIDECAR_BYTES))
+    try:
+        with path.open("rb") as file:
+            yield from _from_xmp(file.read(MAX_SIDECAR_BYTES))
+    except Exception as error:
+        log.warning("The sidecar %r was not understood: %s", str(path), clean(str(error)))
 
 
 def _from_xmp(packet: bytes) -> Facts:
-    if not packet:
-        return
     # A packet may be padded with NULs, unless it is UTF-16 and they are half of a character.
-    root = ElementTree.fromstring(packet if b"\0" in packet[:4] else packet.strip(b"\0 \t\r\n"))
+    if not (packet := packet if b"\0" in packet[:4] else packet.strip(b"\0\x1a \t\r\n")):
+        return
+    root = ElementTree.fromstring(packet)
     properties: dict[str, str] = {}
     for element in root.iter():
-        if element.tag == "{http://purl.org/dc/elements/1.1/}subject":
-            yield from (("keyword", text) for text in element.itertext())
+        if element.tag in XMP_KEYWORDS:
+            separator = XMP_KEYWORDS[element.tag]
+            for text in element.itertext():
+                yield "keyword", text.rpartition(separator)[2] if separator else text
         # A simple property is written either as an element or as an attribute.
         for name, value in [(element.tag, element.text), *element.attrib.items()]:
             if name.startswith("{http://ns.adobe.com/"):
@@ -164,6 +182,6 @@ def _from_xmp(packet: bytes) -> Facts:
     yield from (("taken", _date(properties.get(name))) for name in XMP_DATES)
     yield "rating", _rating(properties.get("Rating"))
     yield "camera", _camera(properties.get("Make"), properties.get("Model"))
-    if "GPSLatitude" in properties:
+    if properties.get("GPSLatitude") and properties.get("GPSLongitude"):
         texts = properties["GPSLatitude"], properties["GPSLongitude"]  # such as "48,51.4N"
         yield "place", _place(*(_degrees(t.rstrip("NSEW").split(","), t[-1]) for t in texts))

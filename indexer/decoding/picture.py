@@ -19,7 +19,7 @@ import pillow_heif
 from PIL import AvifImagePlugin, ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from indexer import formats
-from indexer.decoding import colour, jpeg, metadata, raw
+from indexer.decoding import colour, jpeg, mending, metadata, raw
 from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 
 pillow_heif.register_heif_opener()
@@ -30,7 +30,10 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd EXIF, which is e
 
 # Naming them keeps out the formats that Pillow decodes by running another program.
 PILLOW_FORMATS = ["PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP"]
-NOT_A_PICTURE = "It is not a JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF, BMP or camera RAW picture."
+NOT_A_PICTURE = (
+    "It is not a JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF, BMP or camera RAW picture,"
+    " or it is damaged or incomplete."
+)
 VAST_PIXELS = 64_000_000  # such pictures take turns, since each may need gigabytes
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -159,7 +162,7 @@ class Picture:
         return (height, width) if self._orientation > 4 else (width, height)
 
     def metadata(self, sidecars: Sequence[Path] = ()) -> metadata.Metadata:
-        exif = self._raw and raw.tiff_header(self._file)
+        exif = self._raw and raw.exif(self._file)
         return metadata.read(self._image, exif or self._exif, sidecars)
 
     def render(self, side: int) -> Image.Image:
@@ -220,18 +223,14 @@ def _position_kept(file: BinaryIO) -> Iterator[None]:
 
 def _open_image(file: BinaryIO) -> Image.Image | None:
     file.seek(0)
-    head = file.read(12)
-    is_jpeg = head.startswith(jpeg.MAGIC)
+    is_jpeg = file.read(len(jpeg.MAGIC)) == jpeg.MAGIC
     file.seek(0)
     try:
         image = jpeg.Jpeg(file) if is_jpeg else Image.open(file, formats=PILLOW_FORMATS)
     except (UnidentifiedImageError, ValueError):
-        if head[4:] != b"ftypavif":
+        if not (mended := mending.mended(file)):
             return None
-        # libavif refuses a picture whose EXIF is malformed, so hide that item from it.
-        file.seek(0)
-        without_exif = file.read().replace(b"\0\0Exif", b"\0\0none", 1)
-        image = Image.open(io.BytesIO(without_exif), formats=["AVIF"])
+        image = Image.open(mended, formats=PILLOW_FORMATS)
     formats.check_pixels(*image.size)
     return image
 

@@ -11,14 +11,33 @@ from pathlib import Path
 from typing import BinaryIO
 
 from PIL import Image
+from PIL.ExifTags import IFD
 
 from indexer.formats import RAW_SUFFIXES, check_pixels
 
 TIFF_MAGIC = (b"II*\0", b"MM\0*")
+NEARLY_TIFF = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0")  # Olympus and Panasonic
+CR3_MAGIC, CR3_BOXES = b"ftypcrx ", (b"CMT1", b"CMT2", b"CMT4")
 RAW_TAGS = {0x014A, 0xC612, 0xC640}  # SubIFDs, DNGVersion, Canon's slices
 ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # LibRaw's numbers → EXIF's
 SMALLEST_PREVIEW = 500  # pixels; with less, the sensor's data is developed
 END_BYTES = 1 << 17
+
+
+def exif(file: BinaryIO) -> Image.Exif:
+    """The RAW file's own tags, since its preview may have none. Empty if they cannot be found."""
+    file.seek(0)
+    head = file.read(END_BYTES)
+    if head.startswith(NEARLY_TIFF):
+        return tiff_header(io.BytesIO(TIFF_MAGIC[head.startswith(b"MM")] + head[4:]))
+    if head[4:12] != CR3_MAGIC:
+        return tiff_header(file)
+    # Canon keeps each directory of tags in a box, as a TIFF file of its own.
+    main, *others = (tiff_header(io.BytesIO(head.partition(box)[2])) for box in CR3_BOXES)
+    for directory, tags in zip((IFD.Exif, IFD.GPSInfo), others, strict=True):
+        with suppress(Exception):
+            main.get_ifd(directory).update(tags)
+    return main
 
 
 def tiff_header(file: BinaryIO) -> Image.Exif:
@@ -49,8 +68,9 @@ class Raw:
         self._file = file
         file.seek(0)
         # Given a path, LibRaw reads only what it needs; but it takes only names in UTF-8.
-        by_name = path and os.fsencode(path) == str(path).encode(errors="replace")
-        self._raw = rawpy.imread(str(path) if by_name else file)
+        if path and os.fsencode(path) != str(path).encode(errors="replace"):
+            path = Path(f"/dev/fd/{file.fileno()}")
+        self._raw = rawpy.imread(str(path) if path else file)
         sizes = self._raw.sizes
         self.size: tuple[int, int] = sizes.width, sizes.height
         self.orientation = ORIENTATIONS.get(sizes.flip, 1)

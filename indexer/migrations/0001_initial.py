@@ -203,7 +203,9 @@ class Migration(migrations.Migration):
                     models.Index(fields=["photo", "spare"], name="files_of_photo"),
                     models.Index(fields=["size", "modified"], name="files_by_stamp"),
                     models.Index(
-                        condition=models.Q(("spare", True)), fields=["photo"], name="spare_files"
+                        condition=models.Q(("spare", True)),
+                        fields=["photo", "spare"],
+                        name="spare_files",
                     ),
                     models.Index(
                         condition=models.Q(("offline", True)),

@@ -44,11 +44,12 @@ def keywords(*words):
     return f"<dc:subject><rdf:Bag>{items}</rdf:Bag></dc:subject>"
 
 
-def dng(preview=None, orientation=1, size=(1200, 800)):
+def dng(preview=None, orientation=1, size=(1200, 800), taken="0000:00:00"):
     """A RAW file of grey sensor data, with `preview` embedded as a JPEG."""
     mosaic = np.full(size[::-1], 20000, "<u2").tobytes()
     thumb = encode(preview) if preview else b""
     camera = {271: b"Acme\0", 272: b"Raw 1\0", 274: orientation, 50706: (1, 4, 0, 0)}
+    camera[306] = f"{taken} 12:00:00\0".encode()
     sensor = {254: 0, 256: size[0], 257: size[1], 258: 16, 259: 1, 262: 32803, 277: 1}
     sensor |= {273: 2048 + len(thumb), 279: len(mosaic), 33421: 0x20002, 33422: (0, 1, 1, 2)}
     first = sensor

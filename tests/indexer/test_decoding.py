@@ -8,7 +8,7 @@ import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageCms, ImageDraw
+from PIL import Image, ImageCms, ImageDraw, PngImagePlugin
 
 from indexer.decoding import decode, opened
 from indexer.errors import PhotoOffline, UnreadablePhoto
@@ -190,9 +190,10 @@ def test_a_raw_file_without_a_large_preview_is_developed(preview):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts the bytes read")
-def test_the_glance_reads_little_of_a_raw_file(tmp_path):
+@pytest.mark.parametrize("name", ["shot.dng", os.fsdecode(b"no\xebl.dng")])
+def test_the_glance_reads_little_of_a_raw_file(tmp_path, name):
     counters = psutil.Process().io_counters
-    (path := tmp_path / "shot.dng").write_bytes(dng(picture(size=(900, 600)), size=(3000, 2000)))
+    (path := tmp_path / name).write_bytes(dng(picture(size=(900, 600)), size=(3000, 2000)))
     decode(path, 96)  # imports read files too
     before = counters().read_chars
     with opened(path) as file:
@@ -200,3 +201,8 @@ def test_the_glance_reads_little_of_a_raw_file(tmp_path):
         file.metadata()
         file.render(512)
     assert counters().read_chars - before < path.stat().st_size / 10
+
+
+def test_a_png_with_megabytes_of_editing_history():
+    (notes := PngImagePlugin.PngInfo()).add_text("history", "layer " * 1_000_000, zip=True)
+    assert difference(decode(encode(picture(), "PNG", pnginfo=notes), 96), picture()) == 0

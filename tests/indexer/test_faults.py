@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from indexer import folders, leases, scanning, worker
-from indexer.models import Photo, Stage
+from indexer.models import Job, Photo, Stage
 from tests.indexer.pictures import jpeg
 from tests.indexer.processes import answers, is_dead, kill, rows, running, status, until
 from tests.library import cbir, environment
@@ -20,6 +20,7 @@ CRASH_ON_OPENING = """
 import os, sys
 sys.addaudithook(lambda event, args: event == "open" and "poison" in str(args[0]) and os.abort())
 """
+STALL = "import os, time; os.statvfs = lambda path: time.sleep(600)"
 
 
 @pytest.fixture
@@ -70,6 +71,20 @@ def test_a_file_that_hangs_its_decoder_is_set_aside(transactional_db, photos, mo
             pass
     assert "hung" in Photo.objects.get(name="1.jpg", state="failed").error
     assert Photo.objects.filter(state="glanced").count() == 2
+
+
+def test_a_stalled_share_fails_no_photo(transactional_db, photos, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(STALL)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(worker, "PATIENCE", 3)
+    folders.add(photos)
+    scanning.scan()
+    Job.objects.exclude(photo__name="1.jpg").delete()
+    Job.objects.update(suspect=True, attempts=leases.MAX_ATTEMPTS - 1)
+    with closing(worker.Worker()) as indexer:
+        while indexer.step(Stage.GLANCE):
+            pass
+    assert Photo.objects.get(offline=True, state="pending").name == "1.jpg"
 
 
 def test_missing_models_fail_no_photo(photos, tmp_path):

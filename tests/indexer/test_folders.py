@@ -1,6 +1,6 @@
 import pytest
 
-from indexer import folders
+from indexer import folders, scanning
 from indexer.errors import IndexerError
 from indexer.models import Evidence, Folder, Photo
 from tests.indexer.pictures import jpeg
@@ -65,3 +65,34 @@ def test_forgetting_only_what_is_offline(library):
     library.index()
     assert folders.forget(library.folder, only_offline=True) == 1
     assert (library.status(), Folder.objects.count()) == ({}, 1)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path"),
+    [
+        ("*.jpg", "trip/A.JPG"),
+        ("private", "2020/Private/a.jpg"),
+        ("\ufeff private/ \r", "private/a.jpg"),
+        ('"old scans"', "old scans/a.jpg"),
+        ("2020\\private\\", "2020/private/a.jpg"),
+        ("./private", "private/a.jpg"),
+        ("{root}/private/", "private/a.jpg"),
+        ("{root}/private/*.jpg", "private/a.jpg"),
+        ("photos/private", "private/a.jpg"),
+        ("~/photos/private", "private/a.jpg"),
+        ("\xe9t\xe9", "e\u0301te\u0301/a.jpg"),
+        ("[2019] Rome/", "[2019] Rome/a.jpg"),
+        ("201[89]/", "2019/a.jpg"),
+        ("#1", "#1/a.jpg"),
+    ],
+)
+def test_a_pattern_matches_as_people_type_it(library, tmp_path, monkeypatch, pattern, path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    library.write(path, b"")
+    library.write("kept/b.png", b"")
+    scanning.scan()
+    folders.add(library.root, [pattern.format(root=library.root), ""])
+    assert list(library.ids()) == ["b.png"]
+    scanning.scan()
+    assert list(library.ids()) == ["b.png"]

@@ -5,8 +5,9 @@ from collections import defaultdict
 from datetime import timedelta
 
 import pytest
+from PIL import ExifTags, Image
 
-from indexer import audit, catalogue, folders, housekeeping, leases, scanning, thumbnails
+from indexer import audit, catalogue, folders, housekeeping, jobs, leases, scanning, thumbnails
 from indexer.decoding import opened
 from indexer.models import Change, Content, File, Photo, Stage
 from tests.indexer.pictures import dng, jpeg, keywords, picture, xmp
@@ -163,3 +164,37 @@ def test_any_history_ends_with_one_photo_for_each_distinct_file(library, seed):
     assert sorted(photo for ids in holders.values() for photo in ids) == catalogue.searchable_ids()
     assert all(len(ids) == 1 for ids in holders.values())
     assert list(audit.repair()) == []
+
+
+def test_copies_do_not_follow_a_file_that_is_overwritten_unseen(library):
+    for name, seed in ("other.jpg", 2), ("x.jpg", 1), ("y.jpg", 1):
+        library.write(name, jpeg(seed))
+    library.index()
+    library.write("x.jpg", jpeg(2))
+    jobs.reindex()
+    while claimed := leases.claim(Stage.STUDY, 1):
+        library.run(claimed[0])
+    library.index()
+    photos = dict(File.objects.values_list("name", "photo"))
+    assert photos["other.jpg"] == photos["x.jpg"] != photos["y.jpg"]
+
+
+@pytest.mark.parametrize(("taken", "photos"), [("2010:05:06", 1), ("2021:05:06", 2)])
+def test_namesakes_are_a_pair_only_if_taken_together(library, taken, photos):
+    library.write("IMG_1.DNG", dng(picture(9, (600, 400)), size=(600, 400), taken="2010:05:06"))
+    tags = Image.Exif()
+    tags[ExifTags.Base.DateTime] = f"{taken} 12:00:01"
+    library.write("IMG_1.JPG", jpeg(exif=tags))
+    library.index()
+    assert (len(library.ids()), library.index()) == (photos, {})
+
+
+def test_the_log_of_changes_keeps_only_its_end(library, monkeypatch):
+    library.write("a.jpg", jpeg())
+    library.index()
+    log = list(Change.objects.order_by("id"))
+    housekeeping.tidy()
+    assert Change.objects.count() == len(log) > 1
+    monkeypatch.setattr(housekeeping, "GRACE", timedelta(0))
+    housekeeping.tidy()
+    assert list(Change.objects.all()) == log[-1:]

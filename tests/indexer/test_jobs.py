@@ -1,11 +1,18 @@
+import gc
+import threading
+
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 from django.db.models import F
+from PIL import Image
 
-from indexer import catalogue, jobs, leases, recording, scanning
+from indexer import catalogue, filing, jobs, leases, recording, scanning
+from indexer.decoding.jpeg import Jpeg
 from indexer.errors import IndexerError
 from indexer.models import Job, Lease, Photo, Stage
 from indexer.progress import backlog
+from indexer.vision.evidence import Findings
 from tests.indexer.pictures import encode, jpeg, picture
 
 
@@ -140,3 +147,45 @@ def test_a_worker_that_lost_its_lease_writes_nothing(five, monkeypatch):
     monkeypatch.setattr(recording, "record", lambda *args: (jobs.reindex(), record(*args)))
     five.run(lease)
     assert five.status() == {"photos": 5, "pending": 5}
+
+
+def test_trouble_with_the_database_fails_no_photo(five, monkeypatch):
+    def unreachable(digests):
+        raise OperationalError("the server closed the connection")
+
+    with monkeypatch.context() as patch, pytest.raises(IndexerError, match="database is running"):
+        patch.setattr(filing, "photos_of", unreachable)
+        five.index()
+    assert five.status() == {"photos": 5, "pending": 5}
+
+
+def test_as_many_photos_are_analysed_at_once_as_there_are_cores(five, monkeypatch, settings):
+    settings.THREADS = 2
+    five.write("5.jpg", jpeg(5))
+    find, together, inside, crowds = five.analysers["glance"].find, threading.Barrier(2), [], []
+
+    def in_twos(view):
+        inside.append(view)
+        together.wait(60)
+        crowds.append(len(inside))
+        together.wait(60)
+        inside.remove(view)
+        return find(view)
+
+    monkeypatch.setattr(five.analysers["glance"], "find", in_twos)
+    assert five.index(Stage.GLANCE) == {"glance": 6}
+    assert set(crowds) == {2}
+
+
+def test_batches_leave_no_pictures_in_memory(library):
+    def pictures():
+        gc.collect()
+        return sum(type(thing) in (Image.Image, Jpeg, Findings) for thing in gc.get_objects())
+
+    library.write("first.jpg", jpeg())
+    library.index()
+    before = pictures()
+    for number in range(40):
+        library.write(f"{number}.jpg", jpeg(number)[: 700 if number % 4 == 0 else None])
+    assert library.index()["far"] == 30
+    assert pictures() <= before

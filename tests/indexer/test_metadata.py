@@ -1,3 +1,4 @@
+import io
 from datetime import UTC, datetime
 
 import pytest
@@ -5,7 +6,7 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
-from indexer.decoding import decode, opened
+from indexer.decoding import decode, metadata, opened, raw
 from tests.indexer.pictures import encode, jpeg, keywords, picture, xmp
 
 
@@ -42,7 +43,7 @@ def test_a_bad_field_costs_only_itself():
     assert found["camera"] == "A [2J NIKON D70"
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "AVIF", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
 def test_exif_that_is_nonsense_stops_no_photo(kind):
     data = encode(picture(), kind, exif=exif()).replace(b"MM\0*", b"????", 1)
     assert read(data)["camera"] == ""
@@ -77,3 +78,36 @@ def test_a_bad_sidecar_is_ignored(tmp_path, packet):
     (sidecar := tmp_path / "a.xmp").write_bytes(packet)
     found = read(jpeg(exif=exif()), sidecar, tmp_path / "missing.xmp")
     assert (found["keywords"], found["rating"]) == ([], 2)
+
+
+def test_a_sidecar_that_is_not_understood_is_named(tmp_path, caplog):
+    (sidecar := tmp_path / "a.xmp").write_bytes(xmp(keywords("é")).decode().encode("cp1252"))
+    read(jpeg(), sidecar)
+    assert "a.xmp' was not understood: not well-formed" in caplog.text
+
+
+def test_keywords_that_are_paths_and_dates_that_are_vague():
+    tree = keywords("Places|Rome").replace("dc:subject", "lr:hierarchicalSubject")
+    packet = xmp(tree, 'xmlns:lr="http://ns.adobe.com/lightroom/1.0/" xmp:CreateDate="1975"')
+    found = read(jpeg(xmp=packet))
+    assert (found["keywords"], found["taken"].year) == (["Rome"], 1975)
+
+
+def test_raw_files_that_are_not_laid_out_as_tiff():
+    def directory(tags):
+        (made := Image.Exif()).update(tags)
+        return made.tobytes().removeprefix(b"Exif\0\0")
+
+    whole = Image.Exif()
+    whole.load(exif())
+    boxes = {
+        b"CMT1": directory({Base.Model: "NIKON D70", Base.Rating: 2}),
+        b"CMT2": directory(whole.get_ifd(IFD.Exif)),
+        b"CMT4": directory(whole.get_ifd(IFD.GPSInfo)),
+    }
+    canon = b"\0\0\0\x0cftypcrx " + b"".join(
+        (len(body) + 8).to_bytes(4) + name + body for name, body in boxes.items()
+    )
+    olympus = b"MMOR" + exif().removeprefix(b"Exif\0\0MM\0*")
+    for data in canon, olympus:
+        assert metadata.read(picture(), raw.exif(io.BytesIO(data)), []) == read(jpeg(exif=exif()))

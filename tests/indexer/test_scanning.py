@@ -1,6 +1,9 @@
 import os
 import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from indexer import catalogue, folders, leases, scanning
@@ -14,10 +17,11 @@ def test_what_is_left_out(library, settings):
     for path in (
         *(".hidden.jpg", ".git/a.jpg", "@eaDir/a.jpg", "deep/#recycle/a.jpg", "$RECYCLE.BIN/a.jpg"),
         *("Previews.lrdata/a.jpg", "cbir-data/a.jpg", "2020/Screenshots/a.jpg", "a.gif", "a.txt"),
+        "Apple.photoslibrary/resources/derivatives/a.jpeg",
     ):
         library.write(path, jpeg())
     library.write("keep.gif", jpeg(1))
-    library.write("2020/UPPER.JPG", jpeg(2))
+    library.write("Apple.photoslibrary/originals/UPPER.JPG", jpeg(2))
     os.mkfifo(library.root / "pipe.jpg")
     library.index()
     assert set(File.objects.values_list("name", flat=True)) == {"keep.gif", "UPPER.JPG"}
@@ -120,3 +124,42 @@ def test_photos_in_an_unreadable_directory_are_offline(library, monkeypatch):
     library.index()
     assert Photo.objects.get(offline=True).name == "b.jpg"
     assert "locked/ cannot be read" in Folder.objects.get().problem
+
+
+def test_photos_behind_a_link_to_an_empty_mount_point_are_offline(library, tmp_path):
+    library.write("a.jpg", jpeg(1))
+    file = library.write("../share/b.jpg", jpeg(2))
+    (link := library.root / "nas").symlink_to(tmp_path / "share")
+    library.index()
+    file.unlink()
+    library.index()
+    assert Photo.objects.get(offline=True).name == "b.jpg"
+    link.unlink()
+    library.index()
+    assert list(library.ids()) == ["a.jpg"]
+
+
+@pytest.mark.parametrize("drive", ["", "drives/usb"])
+def test_photos_on_an_unmounted_drive_are_offline(library, tmp_path, monkeypatch, drive):
+    mounted = [SimpleNamespace(mountpoint=str(library.root / drive))]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounted)  # mounting takes root
+    first, second = (library.write(Path(drive, "2020", f"{n}.jpg"), jpeg(n)) for n in (1, 2))
+    library.index()
+    first.unlink()
+    library.index()
+    assert list(library.ids()) == ["2.jpg"]
+
+    unplugged = mounted.pop()
+    second.parent.rename(tmp_path / "away")
+    library.write("stray.jpg", jpeg(3))
+    for _ in range(2):
+        library.index()
+        assert Photo.objects.get(offline=True).name == "2.jpg"
+        assert "Connect its drive" in Folder.objects.get().problem
+
+    mounted.append(unplugged)
+    (tmp_path / "away").rename(second.parent)
+    Change.objects.all().delete()
+    assert (library.index(), Folder.objects.get().problem) == ({}, "")
+    assert library.status() == {"photos": 2, "searchable": 2, "studied": 2}
+    assert not Change.objects.exists()
