@@ -1,4 +1,4 @@
-"""Keeps the shipped vocabulary and grammar on disk, so that they are parsed only when they change."""
+"""Keeps the shipped vocabulary and grammar on disk, to be parsed only when they change."""
 
 from __future__ import annotations
 

@@ -14,6 +14,7 @@ WORD_LIST = Path(__file__).parent / "vocabulary" / "english.tsv.gz"
 class EnglishWord(NamedTuple):
     # Its commonest use: `n`oun, `v`erb, `a`djective or adverb, or `p`roper name.
     part: str = "n"
+    common: bool = False
     also_a_name: bool = False
     # The concept that it is a kind of, if any, and whether that is too broad to stand in for it.
     kind_of: str = ""
@@ -35,7 +36,7 @@ def look_up(key: str) -> EnglishWord | None:
     if at == len(lines) or not lines[at].startswith(key + "\t"):
         return None
     _, flags, kind_of = lines[at].split("\t")
-    return EnglishWord(flags[0], "^" in flags, kind_of, "~" in flags)
+    return EnglishWord(flags[0], "*" in flags, "^" in flags, kind_of, "~" in flags)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 ENGLISH = "en"
 NOUN = "NOUN"
+TOPIC = "TOPIC"  # the role of a word that only its meaning can find
 TAUGHT = "taught:"  # and a name: the evidence label of a word taught by example
 WORD = r"[^\W_]+(?:'[^\W_]+)*"
 

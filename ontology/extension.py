@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ontology.concepts import Circular
-from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
+from ontology.entries import ENGLISH, NOUN, TAUGHT, TOPIC, WORD, Entry, key_of
 from ontology.errors import QueryError
 from ontology.language.scanner import MAX_LENGTH, pieces
 from ontology.lexicon import Lexicon
@@ -23,6 +23,8 @@ MAX_LABEL_WORDS = 6
 RESERVED = {"CONJUNCTION", "NOT", "NO", "WITHOUT"}
 # Other keywords' synonyms give way to users' words: `Max` and `Ginger` may well be pets.
 LITTLE_WORDS = {"FILLER", "PHOTO", "PREPOSITION", "RELATION", "TO", "WHEN", "IT", "AMOUNT"}
+# Words of these roles have no grounding, so they are the very ones that users may want to supply.
+UNGROUNDED = {TOPIC, "NAME", "VERB", "QUALIFIER"}
 
 
 def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
@@ -146,7 +148,9 @@ def _check_label(shipped: Ontology, name: str, text: str, lang: str) -> None:
     if any((sense.role, sense.name) == (NOUN, name) for sense in senses):
         return
     roles = {sense.role for word in words for sense in lexicon.senses(word, ENGLISH)}
-    named = [sense for sense in senses if key_of(sense.name) == key]
+    named = [
+        sense for sense in senses if key_of(sense.name) == key and sense.role not in UNGROUNDED
+    ]
     if roles & RESERVED or any(
         s.role in LITTLE_WORDS or (s in named and s.role != NOUN) for s in senses
     ):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ontology.logic import children
-from ontology.tree import And, Block, Concept, Or, Phrase
+from ontology.tree import And, Block, Concept, Count, Or, Phrase
 
 COUNTED = {"object", "face"}
 SCENES = {"scene", "setting"}
-SCENERY = {"stuff", *SCENES}
+SCENERY = {"stuff", "group", *SCENES}  # what one is in, or on, without touching it
 
 
 def is_thing(query: Any) -> bool:
@@ -49,6 +49,8 @@ def _evidence(query: Any) -> set[str]:
             kinds = {label.partition(":")[0] for label in own or narrower}
             defined = set().union(*map(_evidence, definitions))
             return kinds or (defined & SCENERY) or defined  # a beach may be told by a surfboard
+        case Count(low=low) if low > 0:
+            return {"group"}
         case Or(parts):
             return set().union(*map(_evidence, parts))
         case And(parts):

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ontology.entries import ENGLISH, NOUN, Entry, Label, LabelKind, key_of
+from ontology.entries import ENGLISH, NOUN, TOPIC, Entry, Label, key_of
 
-INFLECTED = {NOUN, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT"}
+INFLECTED = {NOUN, TOPIC, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT"}
 ADJECTIVES = {"LOOK", "LARGEST", "IGNORED"}  # `rojas` are red, but `oranges` need not be orange
+LAST_CHARACTER = chr(0x10FFFF)
 
 
 class Sense(NamedTuple):
     role: str
     name: str
     value: str = ""
-    kind: LabelKind = "synonym"  # of the label that was typed
+    # Of the label that was typed:
+    narrower: bool = False
+    plural: bool = False
 
 
 class Match(NamedTuple):
@@ -31,32 +35,43 @@ class Lexicon:
     def __init__(self, entries: Iterable[Entry], base: Lexicon | None = None) -> None:
         own: dict[str, dict[str, list[Sense]]] = defaultdict(dict)
         self.endings: dict[str, list[tuple[str, str]]] = dict(base.endings) if base else {}
+        self.languages: dict[str, str] = dict(base.languages) if base else {}  # names, by tag
         # Words that were worth translating, or adding, are those that people are likeliest to mean.
         self.everyday: set[str] = set(base.everyday) if base else set()
         for entry in entries:
             if entry.role == "LANGUAGE":
                 rules = (rule.partition(">") for rule in entry.endings)
                 self.endings[entry.value] = [(ending, stem) for ending, _, stem in rules]
+                self.languages[entry.value] = entry.name
                 continue
             if base or any(label.lang != ENGLISH for label in entry.labels):
                 self.everyday.add(entry.name)
             for text, lang, kind in (Label(entry.name), *entry.labels):
                 senses = own[lang].setdefault(key_of(text), [])
                 if not any(sense[:2] == (entry.role, entry.name) for sense in senses):
-                    senses.append(Sense(entry.role, entry.name, entry.value, kind))
+                    flags = kind == "narrower", kind == "plural"
+                    senses.append(Sense(entry.role, entry.name, entry.value, *flags))
         self.beginnings: set[str] = {
             key[:i] for keys in own.values() for key in keys for i, x in enumerate(key) if x == " "
         }
         self.tables: dict[str, Mapping[str, list[Sense]]] = dict(own)
+        self._keys: dict[str, list[str]] = {}
         if base:
             self.beginnings |= base.beginnings
             for lang, table in base.tables.items():
                 self.tables[lang] = ChainMap(own[lang], table)  # type: ignore[arg-type]
 
-    def labels(self, lang: str) -> Iterator[tuple[str, list[Sense]]]:
-        """Those open to a speaker of `lang`, who may also use English."""
-        for language in dict.fromkeys((lang, ENGLISH)):
-            yield from self.tables[language].items()
+    def keys(self, lang: str) -> list[str]:
+        """The labels open to a speaker of `lang`, who may also use English, in order."""
+        if lang not in self._keys:
+            self._keys[lang] = sorted({*self.tables[lang], *self.tables[ENGLISH]})
+        return self._keys[lang]
+
+    def beginning_with(self, start: str, lang: str) -> Iterator[tuple[str, Sense]]:
+        keys = self.keys(lang)
+        for key in keys[bisect_left(keys, start) : bisect_left(keys, start + LAST_CHARACTER)]:
+            for language in dict.fromkeys((lang, ENGLISH)):
+                yield from ((key, sense) for sense in self.tables[language].get(key, ()))
 
     def senses(self, key: str, lang: str) -> Sequence[Sense]:
         """What a label can mean, spelt exactly so."""
@@ -88,14 +103,10 @@ class Lexicon:
             for key in keys:
                 senses = table.get(key, [])
                 if key != " ".join(words[:length]):
-                    senses = [_plural(sense) for sense in senses if sense.role in roles]
+                    senses = [x._replace(plural=True) for x in senses if x.role in roles]
                 if senses:
                     best = Match(length, senses, key)
                     break
             if not (begun := [key for key in keys if key in self.beginnings]):
                 break
         return best
-
-
-def _plural(sense: Sense) -> Sense:
-    return sense if sense.kind == "narrower" else sense._replace(kind="plural")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -36,11 +37,11 @@ class Ontology:
 
     @property
     def languages(self) -> list[str]:
-        return list(self.concepts.lexicon.endings)
+        return list(self.concepts.lexicon.languages)
 
-    def read(self, text: str, lang: str = ENGLISH) -> Reading:
+    def read(self, text: str, lang: str = ENGLISH, today: date | None = None) -> Reading:
         """`lang` is a language tag, such as `es-MX`. English is understood in every language."""
-        return read(text, self._language(lang), self.concepts)
+        return read(text, self._language(lang), self.concepts, today)
 
     def write(self, tree: Query | Test | Noun) -> str:
         """English that reads back as `tree`, in any language. A test or a noun is a fragment."""

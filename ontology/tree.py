@@ -123,7 +123,8 @@ class Related:
 
 
 Test: TypeAlias = (
-    "Trait | Shade | Place | Size | Largest | Related | And[Test] | Or[Test] | Xor[Test] | Not[Test]"
+    "Trait | Shade | Place | Size | Largest | Related"
+    " | And[Test] | Or[Test] | Xor[Test] | Not[Test]"
 )
 
 

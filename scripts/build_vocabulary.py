@@ -17,7 +17,7 @@ from pathlib import Path
 from indexer.vision.labels import IMAGENET
 from ontology.compiled import VOCABULARY
 from ontology.english import WORD_LIST
-from ontology.entries import ENGLISH, NOUN, Entry, Label, key_of
+from ontology.entries import ENGLISH, NOUN, TOPIC, Entry, Label, key_of
 from ontology.turtle import read_turtle, write_turtle
 
 GENERATED = WORD_LIST.with_name("wordnet.ttl")
@@ -30,6 +30,37 @@ VISIBLE = THINGS | NAMED | {8}  # and of body parts
 MAX_CLASSES = 45  # an ancestor of more, such as `artifact`, is too vague to be worth a search
 MAX_STAND_IN = 10  # a concept with more, such as `bird`, says too little about a kind of it
 FAMILIES = {"animal", "vehicle", "furniture"}
+OFFENSIVE = {"06717170", "06718862", "07124340"}  # the usages disparagement, slur and obscenity
+# Words that mostly mean something other than their ImageNet class, and what to call that instead.
+RENAMED = {
+    "admiral": "admiral butterfly",
+    "amphibian": "amphibious vehicle",
+    "baseball": "hardball",
+    "bow": "archery bow",
+    "chest": "storage chest",
+    "cricket": "cricket insect",
+    "ear": "ear of corn",
+    "file": "filing cabinet",
+    "kite": "kite bird",
+    "maillot": "leotard",
+    "monitor": "computer monitor",
+    "nail": "metal nail",
+    "nipple": "bottle teat",
+    "pole": "long pole",
+    "reel": "fishing reel",
+    "rule": "ruler",
+    "sorrel": "sorrel horse",
+    "vault": "vaulted ceiling",
+    "wing": "airplane wing",
+}
+# Words that mostly mean something other than the synset that would claim them.
+MISLEADING = {
+    *RENAMED,
+    *("ai", "bars", "brass", "cro", "drop", "entanglement", "facility", "fencing", "fixture"),
+    *("hip", "hose", "housing", "lhasa", "liner", "lodging", "nutrient", "obstruction", "outlet"),
+    *("outpouring", "paraphernalia", "pick", "piece", "pirate", "racer", "receiver", "rig"),
+    *("ringlet", "saloon", "sinker", "slot", "stick", "walking stick", "ware"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +68,7 @@ class Synset:
     file: int
     lemmas: list[str]
     hypernyms: list[str]
+    offensive: bool
 
 
 class WordNet:
@@ -90,9 +122,13 @@ class WordNet:
 def _synset(line: str) -> Synset:
     fields = line.partition("|")[0].split()
     end = 4 + 2 * int(fields[3], 16)
-    pointers = fields[end + 1 :]
-    hypernyms = [f"n{pointers[i + 1]}" for i in range(0, len(pointers), 4) if pointers[i] == "@"]
-    return Synset(int(fields[1]), [x.replace("_", " ") for x in fields[4:end:2]], hypernyms)
+    pointers = list(zip(fields[end + 1 :: 4], fields[end + 2 :: 4], strict=True))
+    return Synset(
+        int(fields[1]),
+        [x.replace("_", " ") for x in fields[4:end:2]],
+        [f"n{target}" for kind, target in pointers if kind == "@"],
+        any(kind == ";u" and target in OFFENSIVE for kind, target in pointers),
+    )
 
 
 class Generator:
@@ -100,7 +136,8 @@ class Generator:
         self.wordnet, self.placed = wordnet, placed
         self.names = {synset: entry.name for entry in curated for synset in entry.synsets}
         self.classes = {label.partition(":")[2] for label in IMAGENET}
-        self.taken = {key for entry in curated for key in _english_keys(entry)}
+        curated = [entry for entry in curated if entry.role != TOPIC]  # WordNet's words come first
+        self.taken = MISLEADING | {key for entry in curated for key in _english_keys(entry)}
         self.foreign = {key_of(x.text) for e in curated for x in e.labels if x.lang != ENGLISH}
         self.keywords = {k for e in curated if e.role != NOUN for k in _english_keys(e)}
         self.grounded = self.classes | {s for e in curated if e.detectors for s in e.synsets}
@@ -129,42 +166,35 @@ class Generator:
             or any(map(str.isdigit, words))
         )
 
+    def _fits(self, lemma: str, synset: str) -> bool:
+        """Whether a word of the synset means it, and nothing more familiar."""
+        wordnet, key = self.wordnet, key_of(lemma)
+        commonest = wordnet.senses[key][0] == synset and wordnet.part(key) == "n"
+        if synset not in self.classes:
+            return commonest and self._sayable(key)
+        if key in self.taken or {"and", "or"} & {*key.split()}:
+            return False
+        # A class is known by its first word, and `brown bear` is worth more than its two.
+        usual = lemma == wordnet.synsets[synset].lemmas[0] or " " in key
+        return commonest or (usual and wordnet.photographed(key) not in self.classes - {synset})
+
     def _claim(self, synset: str) -> list[str]:
-        """The synset's words that mean it, and nothing more familiar."""
-        wordnet, claimed = self.wordnet, []
-        for lemma in wordnet.synsets[synset].lemmas:
-            key = key_of(lemma)
-            if synset in self.classes:  # `brown bear` is worth more than its two words
-                fits = (
-                    key not in self.taken
-                    and wordnet.photographed(key) == synset
-                    and not {"and", "or"} & {*key.split()}
-                )
-            else:
-                fits = (
-                    self._sayable(key)
-                    and wordnet.senses[key][0] == synset
-                    and wordnet.part(key) == "n"
-                )
-            if fits:
-                self.taken.add(key)
-                claimed.append(lemma)
-        return sorted(claimed, key=lambda lemma: key_of(lemma) in self.foreign)
+        lemmas = self.wordnet.synsets[synset].lemmas
+        claimed = [lemma for lemma in lemmas if self._fits(lemma, synset)]
+        if synset in self.classes and synset not in self.names:
+            renamed = RENAMED.get(lemmas[0])
+            if renamed and key_of(renamed) not in self.taken:
+                claimed.insert(0, renamed)
+            above = self.wordnet.synsets[self.wordnet.synsets[synset].hypernyms[0]]
+            claimed = claimed or [f"{lemmas[0]} {above.lemmas[0]}"]
+        self.taken.update(map(key_of, claimed))
+        return sorted(dict.fromkeys(claimed), key=lambda lemma: key_of(lemma) in self.foreign)
 
     def concepts(self) -> list[Entry]:
-        wordnet = self.wordnet
         ancestors = set(filter(self._worth_naming, self.breadth))
-        labels = {
-            s: self._claim(s)
-            for s in [*sorted(self.classes), *sorted({*self.names, *ancestors} - self.classes)]
-        }
+        others = {*self.names, *ancestors} - self.classes
+        labels = {synset: self._claim(synset) for synset in sorted(self.classes) + sorted(others)}
         for synset, words in labels.items():
-            if synset in self.classes and synset not in self.names and not words:
-                lemma, above = (
-                    wordnet.synsets[synset].lemmas[0],
-                    wordnet.synsets[synset].hypernyms[0],
-                )
-                words.append(f"{lemma} {wordnet.synsets[above].lemmas[0]}")
             if words:
                 self.names.setdefault(synset, words[0])
         return [self._entry(synset, labels[synset]) for synset in sorted(self.names)]
@@ -212,23 +242,26 @@ class Generator:
         if flags[0] == "n" and names and names[0] == senses[0]:
             return "p\t"
         flags += "^" * bool(names)
-        if flags[0] != "n" or not senses or key.partition(" ")[0] in self.keywords:
+        if flags[0] != "n" or not senses or key in MISLEADING or key.split()[0] in self.keywords:
             return f"{flags}\t"
         # An oak is a tree before it is timber.
-        synset = next(
-            (s for s in senses[:2] if "trees" in wordnet.nearest(s, self.names)), senses[0]
-        )
+        trees = [s for s in senses[:2] if "trees" in wordnet.nearest(s, self.names)]
+        kinds = [self._kind(s) for s in trees or senses]
+        # Senses are in order of use only where WordNet counted uses: a stroller may be a pram.
+        doubtful = not wordnet.tagged[key] and kinds[0] == "~\tperson" and len(set(kinds)) > 1
+        offensive = any(wordnet.synsets[s].offensive for s in senses[:2])
+        return flags + ("\t" if doubtful or offensive else kinds[0])
+
+    def _kind(self, synset: str) -> str:
+        """The end of a word's line: the concept that can stand in for it, or loosely so."""
         if synset in self.names:
-            return f"{flags}\t{self.names[synset]}"
-        for above in wordnet.synsets[synset].hypernyms:
-            if (
-                above in self.grounded
-                and self.breadth[above] <= MAX_STAND_IN
-                and self.names[above] != "person"
-            ):
-                return f"{flags}\t{self.names[above]}"
-        kinds = wordnet.nearest(synset, self.general)
-        return f"{flags}~\t{kinds[0]}" if kinds else f"{flags}\t"
+            return f"\t{self.names[synset]}"
+        for above in self.wordnet.synsets[synset].hypernyms:
+            narrow = above in self.grounded and self.breadth[above] <= MAX_STAND_IN
+            if narrow and self.names[above] != "person":
+                return f"\t{self.names[above]}"
+        kinds = self.wordnet.nearest(synset, self.general)
+        return f"~\t{kinds[0]}" if kinds else "\t"
 
 
 def _english_keys(entry: Entry) -> set[str]:

@@ -70,9 +70,9 @@ def find(ontology: Ontology, q: str = "", parent: str = "", own: bool = False) -
             listed, key=lambda name: (name not in concepts.lexicon.everyday, name.lower())
         )
     ranks: dict[str, tuple[bool, bool, int]] = {}
-    for lang in ontology.languages:
-        for label, senses in concepts.lexicon.labels(lang):
-            for name in {sense.name for sense in senses} & names if key in label else ():
+    for table in concepts.lexicon.tables.values():
+        for label in (label for label in table if key in label):
+            for name in {sense.name for sense in table[label]} & names:
                 rank = label != key, not label.startswith(key), len(label)
                 ranks[name] = min(rank, ranks.get(name, rank))
     return sorted(ranks, key=lambda name: (ranks[name], name))

@@ -1,4 +1,6 @@
 """Text to query trees and back.
 
-scanner → tagger (with guessing) → dates, quantities, examples → attachment → grammar → builder
+scanner → tagger → dates, quantities, examples → idioms → guessing → attachment → grammar → builder
+
+Each stage up to the grammar rewrites a list of tagged tokens by patterns: see `tokens.py`.
 """

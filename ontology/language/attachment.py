@@ -11,7 +11,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ontology.kinds import is_thing
-from ontology.language.tokens import Action, Token, drop, retag, rewrite, spanning
+from ontology.language.notes import Notes
+from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.logic import TONES, join
 from ontology.tree import And, Block
@@ -28,29 +29,30 @@ ITEM = f"LOOK* {HEAD}"
 LIST = f"{ITEM} ((CONJUNCTION | COMMA) {ITEM} (?!{LINK} | COMMA SIZE))+"
 
 
-def attach(tokens: list[Token], notes: list[str]) -> list[Token]:
-    for pattern, action in _rules(notes):
-        tokens = rewrite(tokens, pattern, action)
-    return tokens
-
-
-def _rules(notes: list[str]) -> list[tuple[str, Action]]:
+def attach(tokens: list[Token], notes: Notes) -> list[Token]:
     def neither(run: list[Token]) -> list[Token]:
         if any(token.tag == "CONJUNCTION" and token.value.value == "or" for token in run):
-            notes.append(f"Read “{run[0].text} … or …” as none of them.")
+            notes.read_as(text_of(run), "none of them")
             return _bracket_list(run)
         return run
 
-    return [
+    def dangling(run: list[Token]) -> list[Token]:
+        return notes.leave_out(run, "has nothing after it")
+
+    return rewrite(
+        tokens,
         # Words that add nothing where they stand.
-        ("« COMMA+ » (CONJUNCTION | COMMA | CLOSE | $)", drop),
+        (f"« COMMA+ » {END}", drop),
         ("(^ | OPEN | CONJUNCTION) « COMMA »", drop),
         (f"« PREPOSITION+ » (NOT? OPEN* NOT? {WHERE} | {LINK} | FACT | WITHOUT)", drop),
         (f"« NO » PREPOSITION? (PLACE (?!{HEAD}) | RELATION | PREPOSITION | FACT)", retag("NOT")),
         ("PREPOSITION (NO | NOT)", lambda run: [run[1].retagged("WITHOUT")]),
         ("PREPOSITION IT", drop),  # with a dog in it
+        (f"{ENDING} « PREPOSITION+ » {END}", dangling),  # with a hat on
+        (f"{ENDING} « RELATION » {LINK}", dangling),  # bent over next to a table
         (
-            f"(NOUN | PHRASE) « PREPOSITION » LOOK+ (?!LOOK | {NEW_BLOCK} | CONJUNCTION LOOK+ {HEAD})",
+            "(NOUN | PHRASE) « PREPOSITION » LOOK+"
+            f"(?!LOOK | {NEW_BLOCK} | CONJUNCTION LOOK+ {HEAD})",
             _wearing,
         ),
         # Lists of nouns that all belong to the word before them.
@@ -87,13 +89,14 @@ def _rules(notes: list[str]) -> list[tuple[str, Action]]:
         ("NOT", retag("NO")),
         ("CONJUNCTION | COMMA", _join),
         # Requirements side by side are all required.
+        (f"NO LOOK* NOUN (?=LOOK* {HEAD})", _end_of_negation),
         (f"{ENDING} « NO | QUANTITY »", _join_before),
         (f"(FACT | IT) « {HEAD} | OPEN | (?= NON* {TEST}+ {HEAD}) (NON | {TEST}) »", _join_before),
         (
             f"(FACT | IT) « NON | {TEST} »",
             lambda run: [replace(run[0], tag="ALSO", value=AND), *run],
         ),
-    ]
+    )
 
 
 def _tones(run: list[Token]) -> list[Token]:
@@ -118,6 +121,13 @@ def _comma_link(run: list[Token]) -> list[Token]:
 
 def _join_before(run: list[Token]) -> list[Token]:
     return [replace(run[0], tag="JOIN", value=AND), *run]
+
+
+def _end_of_negation(run: list[Token]) -> list[Token]:
+    """`no people beach` and `-sky dog` ask for their second noun, and `no city bus` does not."""
+    if run[0].text == "-" or is_thing(Block(run[-1].value)):
+        return [*run, replace(run[-1], tag="JOIN", value=AND)]
+    return run
 
 
 def _chain_facts(run: list[Token]) -> list[Token]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import lark
 
 from ontology.kinds import is_countable, is_scene, is_thing
+from ontology.language.notes import Notes
 from ontology.language.tokens import Token
 from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, join, kind_of, leaves
 from ontology.tree import (
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from ontology.concepts import Concepts
 
 PRECEDENCE = (("or", Or), ("xor", Xor), ("and", And))  # loosest first
+NOTHING_TO_POINT_AT = "“it” needs an earlier relation, as in “person above horse and touching it”."
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Link:
 
 
 class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
-    def __init__(self, concepts: Concepts, notes: list[str]) -> None:
+    def __init__(self, concepts: Concepts, notes: Notes) -> None:
         super().__init__()
         self.concepts, self.notes = concepts, notes
 
@@ -158,7 +160,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         parts: list[Any] = []
         for part in node.parts:
             if isinstance(node, And) and _points_back(part):
-                parts = _relate_again(parts, part)
+                parts = self._relate_again(parts, part)
             else:
                 parts += (
                     conjuncts(self._resolve(subject, part))
@@ -169,26 +171,42 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
 
     def _relate(self, subject: Any, link: Link) -> Any:
         if link.other is None:
-            raise link.word.error(
-                "“it” needs an earlier relation, as in “person above horse and touching it”."
-            )
+            raise link.word.error(NOTHING_TO_POINT_AT)
         other, others = link.other.main, link.other.others
         relations = _relations(link.word)
         counted = [self._count(link.quantity, other)] if link.quantity else []
         if link.word.tag == "PREPOSITION":
-            if counted or not (relations and is_thing(subject) and is_thing(other)):
+            things = is_thing(subject) and is_thing(other) and not _is_backdrop(other)
+            if counted or not (relations and things):
                 return join(And, [*(counted or [other]), *others])
             if relations == (Relation.INSIDE,) and self.concepts.is_worn(other):
                 relations = (Relation.CLOSE_TO,)
-        elif all(map(is_scene, leaves(other))):
-            self.notes.append(f"A scene fills the photo, so “{link.word.text}” is read as “and”.")
-            return join(And, [other, *others])
+        elif any(all(map(is_scene, leaves(side))) for side in (subject, other)):
+            self.notes.read_as(
+                link.word.text, "“and”, since one side is seen only in the whole photo"
+            )
+            return join(And, [*(counted or [other]), *others])
         blocks = other.parts if isinstance(other, And | Or) else [other]
         if not all(isinstance(block, Block) for block in blocks):
             raise link.word.error(
                 f"“{link.word.text}” needs a thing after it, or a list of things."
             )
         return join(And, [Related(relations, other), *counted, *others])
+
+    def _relate_again(self, parts: list[Any], link: Any) -> list[Any]:
+        """`it` is the region on the far side of the last relation."""
+        word = (link.part if isinstance(link, Not) else link).word
+        for i, part in reversed(list(enumerate(parts))):
+            if isinstance(part, Related):
+                relations = tuple(dict.fromkeys(part.relations + _relations(word)))
+                both = replace(part, relations=relations)
+                if isinstance(link, Not):
+                    return [*parts, Not(both)]
+                return [*parts[:i], both, *parts[i + 1 :]]
+        if not parts:
+            raise word.error(NOTHING_TO_POINT_AT)
+        self.notes.leave_out([word], "needs a region to refer to")
+        return parts
 
     def _count(self, token: Token, query: Any) -> Any:
         if isinstance(query, CONNECTIVES):
@@ -199,11 +217,10 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         if degree and (low is None or not query.noun or not is_thing(query)):
             return Amount(query, degree)
         if vague and not is_countable(query):
-            self.notes.append(f"Left out “{token.text}”, since these cannot be counted.")
+            self.notes.leave_out([token], "needs things that can be counted")
             return query
         if vague and low != high:
-            bounds = f"{low} to {high}" if high else f"at least {low}"
-            self.notes.append(f"Read “{token.text}” as {bounds}.")
+            self.notes.read_as(token.text, f"{low} to {high}" if high else f"at least {low}")
         return Count(query, low, high)
 
 
@@ -221,23 +238,15 @@ def _relations(word: Token) -> tuple[Relation, ...]:
     return tuple(Relation(name) for name in word.value.value.split(", ") if name)
 
 
+def _is_backdrop(query: Any) -> bool:
+    """As in `on a white background`."""
+    bare = isinstance(query, Block) and query.noun is None
+    return bare and any(kind_of(test) is Place for test in leaves(query.test))
+
+
 def _points_back(link: Any) -> bool:
     link = link.part if isinstance(link, Not) else link
     return isinstance(link, Link) and link.other is None
-
-
-def _relate_again(parts: list[Any], link: Any) -> list[Any]:
-    """`it` is the region on the far side of the last relation."""
-    word = (link.part if isinstance(link, Not) else link).word
-    for i, part in reversed(list(enumerate(parts))):
-        if isinstance(part, Related):
-            both = replace(part, relations=tuple(dict.fromkeys(part.relations + _relations(word))))
-            return (
-                [*parts, Not(both)]
-                if isinstance(link, Not)
-                else [*parts[:i], both, *parts[i + 1 :]]
-            )
-    raise word.error("“it” needs an earlier relation, as in “person above horse and touching it”.")
 
 
 def _is_query(link: Any) -> bool:

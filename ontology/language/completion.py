@@ -11,7 +11,10 @@ from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
 from ontology.errors import QueryError
 from ontology.kinds import is_thing
+from ontology.language.notes import Notes
 from ontology.language.reader import read
+from ontology.language.scanner import scan
+from ontology.language.tagger import Tagger
 from ontology.lexicon import Sense
 from ontology.tree import Block, Concept
 
@@ -33,6 +36,8 @@ ROLES = {
     "FORMAT": ("field", "square format"),
     "MEASURE": ("field", "brightness at least 1%"),
 }
+# The endings that only a finished requirement can have.
+SEQUELS = {"", *(ROLES[role][1] for role in ("CONJUNCTION", "WITHOUT", "RELATION"))}
 # Offered before any letter is typed: after a finished requirement, and anywhere else.
 CONTINUATIONS = (
     *("and", "without", "or", "close to", "above", "below"),
@@ -55,14 +60,22 @@ class Completion:
 def complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
     """Likeliest first, and each meaning once."""
 
+    def closed(query: str) -> str:
+        return query + ")" * (query.count("(") - query.count(")"))
+
+    @cache
+    def awaits_object(start: int) -> bool:
+        """The reader would forgive `dog with and cat`, but that is no reason to offer it."""
+        tokens = Tagger(concepts.lexicon, lang, Notes()).tag(scan(closed(text[:start])))
+        return bool(tokens) and tokens[-1].tag == "PREPOSITION"
+
     @cache
     def reads(start: int, ending: str) -> bool:
-        query = f"{text[:start]} {ending}"
         try:
-            read(query + ")" * (query.count("(") - query.count(")")), lang, concepts)
+            read(closed(f"{text[:start]} {ending}"), lang, concepts)
+            return not (ending in SEQUELS and awaits_object(start))
         except QueryError:
             return False
-        return True
 
     if re.search(r"[^\W\d]:\S*$", text) or text.count('"') % 2:
         return  # the value of a field, or a quotation
@@ -94,8 +107,8 @@ def _candidates(
     found = []
     for start in starts:
         typed = key_of(text[start:]) + " " * between_words
-        for key, senses in lexicon.labels(lang):
-            for sense in senses if key.startswith(typed) else ():
+        for key, sense in lexicon.beginning_with(typed, lang):
+            if sense.role in ROLES:
                 synonym = key != sense.name.lower()
                 rare = sense.name not in lexicon.everyday or (synonym and between_words)
                 rank = rare, key not in native, start, key != typed, synonym, len(key.split()[0])
@@ -110,8 +123,7 @@ def _candidates(
     for _, start, key, sense in sorted(found):
         entry = _entry(concepts, sense)
         labels = (entry.name, *(label.text for label in entry.labels))
-        if sense.role in ROLES:
-            yield start, next(label for label in labels if key_of(label) == key), sense
+        yield start, next(label for label in labels if key_of(label) == key), sense
 
 
 def _entry(concepts: Concepts, sense: Sense) -> Entry:

@@ -4,53 +4,65 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
-from ontology.language.tokens import Token, drop, retag, rewrite, spanning
+from ontology.language.calendar import DAY, Calendar, month_start, season_days
+from ontology.language.notes import Notes
+from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning
+from ontology.logic import join
 from ontology.tree import Or, Taken
 
 YEARS = range(1826, 2200)  # no photograph is older
-DAY = timedelta(days=1)
-MONTHS_IN = {"month": 1, "year": 12}
-DAYS_IN = {"day": 1, "week": 7}
+DATE_WORDS = {"NUMBER", "DATE", "DECADE", "MONTH", "SEASON", "WEEKDAY", "DAY", "UNIT"}
 
 
-def fold_dates(tokens: list[Token], today: date, notes: list[str]) -> list[Token]:
-    calendar = _Calendar(today, notes)
-    tokens = rewrite(tokens, "(?<!BOUND) NUMBER (?!PERCENT)", _year)
-    tokens = rewrite(tokens, "ISO | DECADE", _literal)
-    tokens = rewrite(tokens, "(NUMBER MONTH | MONTH NUMBER COMMA? | MONTH) YEAR", _calendar_date)
-    tokens = rewrite(
+def fold_dates(tokens: list[Token], today: date, notes: Notes) -> list[Token]:
+    """A PERIOD has a first and a last day, and so can end a span. DATES are any others."""
+    if not any(token.tag in DATE_WORDS or token.tag == "TAKEN" for token in tokens):
+        return tokens
+    calendar = Calendar(today, notes)
+    number = "(NUMBER | COUNT)?"
+
+    def any_year(run: list[Token]) -> list[Token]:
+        start, end = season_days(run[0], 2001)
+        notes.read_as(run[0].text, "the months that it falls in")
+        return [replace(run[0], tag="DATES", value=_each_year(start.month, (end - DAY).month))]
+
+    def bounded(run: list[Token]) -> list[Token]:
+        """`since March` needs a particular March, where `from March` does not."""
+        return run if run[0].value.value == "in" else [run[0], *calendar.latest(run[1:])]
+
+    return rewrite(
         tokens,
-        "SEASON YEAR | YEAR SEASON | LAST (SEASON | MONTH) | (SEASON | MONTH) LAST (?!UNIT)",
-        calendar.season,
+        ("(?<!BOUND) NUMBER (?!PERCENT)", _year),
+        ("DATE", lambda run: [_written_date(run[0], today)]),
+        ("DECADE", lambda run: [_decade(run[0], today)]),
+        ("MONTH (TO | CONJUNCTION) MONTH YEAR", lambda run: [run[0], run[-1], *run[1:]]),
+        ("(NUMBER MONTH | MONTH NUMBER COMMA? | MONTH) YEAR", _spoken_date),
+        ("« WEEKDAY COMMA? » PERIOD", drop),
+        ("SEASON YEAR | YEAR SEASON", calendar.season),
+        (f"LAST {number} UNIT | {number} UNIT AGO | AGO {number} UNIT | DAY", calendar.counted),
+        ("UNIT LAST (?!SEASON | MONTH | WEEKDAY)", calendar.counted),
+        (
+            "LAST (SEASON | MONTH | WEEKDAY) | (SEASON | MONTH) LAST | WEEKDAY LAST?",
+            calendar.latest,
+        ),
+        (f"NUMBER MONTH | MONTH NUMBER (?={END} | TO | PREPOSITION)", calendar.latest),
+        ("(BETWEEN MONTH CONJUNCTION | WHEN? MONTH TO) MONTH", _months),
+        ("WHEN (MONTH | SEASON)", bounded),
+        ("PART « MONTH | SEASON »", calendar.latest),
+        ("(TAKEN PREPOSITION? | WHEN | PREPOSITION) « SEASON »", any_year),
+        ("« UNIT » YEAR", drop),
+        ("YEAR", retag("PERIOD")),
+        ("PART PERIOD", _part),
+        ("BETWEEN PERIOD CONJUNCTION PERIOD | WHEN? PERIOD TO PERIOD | (WHEN | TO) PERIOD", _span),
+        ("WHEN? MONTH", _months),
+        ("« WHEN » DATES", drop),
+        ("(PERIOD | DATES) ((CONJUNCTION | COMMA) (PERIOD | DATES))+", _any_of),
+        ("« TAKEN? PREPOSITION? TAKEN? » (PERIOD | DATES)", drop),
+        ("TAKEN", drop),  # as in `taken at night`
+        ("PERIOD | DATES", retag("FACT")),
     )
-    tokens = rewrite(
-        tokens,
-        "LAST NUMBER? UNIT | NUMBER? UNIT AGO | AGO NUMBER? UNIT | UNIT LAST | DAY",
-        calendar.relative,
-    )
-    tokens = rewrite(
-        tokens, "(TAKEN PREPOSITION? | WHEN | PREPOSITION) « SEASON »", calendar.any_year
-    )
-    tokens = rewrite(tokens, "(BETWEEN MONTH CONJUNCTION | WHEN? MONTH TO) MONTH", _months)
-    tokens = rewrite(tokens, "YEAR", retag("PERIOD"))
-    tokens = rewrite(
-        tokens,
-        "BETWEEN PERIOD CONJUNCTION PERIOD | WHEN? PERIOD TO PERIOD | (WHEN | TO) PERIOD",
-        _span,
-    )
-    tokens = rewrite(tokens, "MONTH NUMBER (CONJUNCTION | $) | NUMBER MONTH", _needs_year)
-    tokens = rewrite(tokens, "WHEN? MONTH", _months)
-    tokens = rewrite(tokens, "« TAKEN? PREPOSITION? TAKEN? » (PERIOD | DATES)", drop)
-    tokens = rewrite(tokens, "TAKEN", drop)  # as in `taken at night`
-    return rewrite(tokens, "PERIOD | DATES", retag("FACT"))
-
-
-def month_start(year: int, month: int) -> date:
-    """The month may run over either end of the year."""
-    years, month = divmod(month - 1, 12)
-    return date(year + years, month + 1, 1)
 
 
 def _period(run: list[Token], year: int, month: int | None = None, day: int | None = None) -> Token:
@@ -71,17 +83,49 @@ def _year(run: list[Token]) -> list[Token]:
     return run
 
 
-def _literal(run: list[Token]) -> list[Token]:
-    year, *rest = map(int, re.findall(r"\d+", run[0].text))
-    if run[0].tag == "DECADE":
-        return [spanning(run, "PERIOD", Taken(date(year, 1, 1), date(year + 10, 1, 1)))]
-    return [_period(run, year, *rest)]
+def _in_full(year: int, today: date) -> int:
+    """Two digits stand for the latest year that ends in them."""
+    return year if year > 99 else today.year - (today.year - year) % 100
 
 
-def _calendar_date(run: list[Token]) -> list[Token]:
+def _written_date(token: Token, today: date) -> Token:
+    """`2019-06-25`, `20190625`, `06/2019`, `'19`, and `25/6/2019` where it can be only one day."""
+    parts = re.findall(r"^\d{4}(?=\d{4}$)|(?<=\d{4})\d\d|\d+", token.text)
+    numbers = list(map(int, parts))
+    if len(parts) == 1:
+        return _period([token], _in_full(numbers[0], today)).retagged("YEAR")
+    if len(parts[0]) == 4:
+        return _period([token], *numbers)
+    year, *rest = _in_full(numbers[-1], today), *sorted(numbers[:-1])
+    if len(set(rest)) > 1 and rest[1] <= 12:
+        first, second = numbers[:2]
+        raise token.error(
+            f"“{token.text}” could be either of two days. Write it with its year first.",
+            f"{year}-{second:02}-{first:02}",
+            f"{year}-{first:02}-{second:02}",
+        )
+    return _period([token], year, *rest)
+
+
+def _decade(token: Token, today: date) -> Token:
+    year = _in_full(int(token.text.strip("'sS")), today)
+    return replace(token, tag="PERIOD", value=Taken(date(year, 1, 1), date(year + 10, 1, 1)))
+
+
+def _spoken_date(run: list[Token]) -> list[Token]:
     parts = {token.tag: token.value for token in run}
     day = int(min(parts["NUMBER"], 99)) if "NUMBER" in parts else None
     return [_period(run, parts["YEAR"].start.year, int(parts["MONTH"].value), day)]
+
+
+def _part(run: list[Token]) -> list[Token]:
+    """`early`, `mid` and `late` are thirds, cut between months if the period has several."""
+    third, period = int(run[0].value.value), run[1].value
+    days = (period.end - period.start).days
+    cuts = [period.start + DAY * (days * i // 3) for i in (third, third + 1)]
+    if days > 80:
+        cuts = [(cut + DAY * 15).replace(day=1) for cut in cuts]
+    return [spanning(run, "PERIOD", Taken(*cuts) if days > 2 else period)]
 
 
 def _span(run: list[Token]) -> list[Token]:
@@ -97,79 +141,23 @@ def _span(run: list[Token]) -> list[Token]:
         "since": Taken(start=start),
         "after": Taken(start=end),
     }
-    return [spanning(run, "DATES", meanings[word])]
+    return [spanning(run, "PERIOD" if word == "in" else "DATES", meanings[word])]
 
 
-def _needs_year(run: list[Token]) -> list[Token]:
-    raise run[0].error(f"“{run[0].text} {run[1].text}” needs a year after it.")
+def _any_of(run: list[Token]) -> list[Token]:
+    """`2019 and 2020` is either, since no photo is both; `after 2018 and before 2021` is both."""
+    dates = [token.value for token in run[::2]]
+    periods = all(token.tag == "PERIOD" for token in run[::2])
+    if periods or all(isinstance(taken, Taken) and taken.month for taken in dates):
+        return [spanning(run, "DATES", join(Or, dates))]
+    return run
 
 
 def _months(run: list[Token]) -> list[Token]:
-    """Months of any year."""
     months = [int(token.value.value) for token in run if token.tag == "MONTH"]
-    first, last = months[0], months[-1]
-    if len(months) == 1 and run[0].tag == "WHEN" and run[0].value.value != "in":
-        return _needs_year(run)
-    return [spanning(run, "DATES", _each_year(first, last))]
+    return [spanning(run, "DATES", _each_year(months[0], months[-1]))]
 
 
 def _each_year(first: int, last: int) -> Taken | Or[Taken]:
     months = [Taken(month=(first + i - 1) % 12 + 1) for i in range((last - first) % 12 + 1)]
     return Or(tuple(months)) if months[1:] else months[0]
-
-
-class _Calendar:
-    def __init__(self, today: date, notes: list[str]) -> None:
-        self.today, self.notes = today, notes
-
-    def _days(self, token: Token, year: int) -> Taken:
-        """A season's value is its first day and the day after its last, as in `12-01 03-01`."""
-        if token.tag == "MONTH":
-            month = int(token.value.value)
-            return Taken(month_start(year, month), month_start(year, month + 1))
-        start, end = (date.fromisoformat(f"{year}-{day}") for day in token.value.value.split())
-        end = end.replace(year=year + (end < start))
-        last = end - DAY
-        self.notes.append(f"Read “{token.text}” as {start.day} {start:%B} to {last.day} {last:%B}.")
-        return Taken(start, end)
-
-    def any_year(self, run: list[Token]) -> list[Token]:
-        first, after = (date.fromisoformat(f"2001-{day}") for day in run[0].value.value.split())
-        self.notes.append(f"Read “{run[0].text}” as the months that it falls in.")
-        return [replace(run[0], tag="DATES", value=_each_year(first.month, (after - DAY).month))]
-
-    def season(self, run: list[Token]) -> list[Token]:
-        parts = {token.tag: token for token in run}
-        season = parts.get("SEASON") or parts["MONTH"]
-        if "YEAR" in parts:
-            return [spanning(run, "PERIOD", self._days(season, parts["YEAR"].value.start.year))]
-        recent = [self._days(season, self.today.year - back) for back in range(3)]
-        # `Last summer` is over, while `this summer` need only have begun.
-        over = parts["LAST"].value.value == "1"
-        past = (
-            days
-            for days in recent
-            if ((days.end if over else days.start) or date.min) <= self.today
-        )
-        return [spanning(run, "PERIOD", next(past))]
-
-    def relative(self, run: list[Token]) -> list[Token]:
-        parts = {token.tag: token.value for token in run}
-        unit = parts["UNIT"].value if "UNIT" in parts else "day"
-        word = parts.get("LAST") or parts.get("DAY")
-        back = parts.get("NUMBER", int(word.value) if word else 1)
-        if back > 36500 / (DAYS_IN.get(unit) or MONTHS_IN[unit] * 30):
-            raise run[0].error("That is more than a hundred years ago.")
-        start, end = self._unit_start(unit, int(back)), self._unit_start(unit, int(back) - 1)
-        if "LAST" in parts and "NUMBER" in parts:  # `the last 3 weeks` run up to today
-            start = self.today - DAY * round(back * (DAYS_IN.get(unit) or MONTHS_IN[unit] * 30.44))
-            end = self.today + DAY
-        return [spanning(run, "PERIOD", Taken(start, end))]
-
-    def _unit_start(self, unit: str, back: int) -> date:
-        today = self.today
-        if unit in DAYS_IN:
-            return today - DAY * (back * DAYS_IN[unit] + today.weekday() * (unit == "week"))
-        return month_start(
-            today.year, (today.month if unit == "month" else 1) - back * MONTHS_IN[unit]
-        )

@@ -15,7 +15,7 @@ QUALITIES = tuple(asdict(Emphasis()))
 
 
 def fold_examples(tokens: list[Token]) -> list[Token]:
-    return rewrite(tokens, "EXAMPLE+", _like)
+    return rewrite(tokens, ("EXAMPLE+", _like))
 
 
 def _like(run: list[Token]) -> list[Token]:

@@ -23,7 +23,7 @@ NEEDS = {
     "MEASURE": "needs a range, as in “brightness between 20% and 40%”",
     "RATING": "needs a number of stars, as in “rating:4” or “rating:3-5”",
     "WHEN": "needs a date, as in “before June 2019”",
-    "IT": "must follow a second relation, as in “person above horse and touching it”",
+    "MUTUAL": "needs a relation, as in “dogs next to each other”",
     "QUANTITY": "needs something to count, as in “2 dogs”",
     "RELATION": "needs something on each side, as in “cup close to laptop”",
 }
@@ -52,7 +52,10 @@ class Grammar:
     def parse(self, tokens: list[Token]) -> lark.Tree[lark.Token]:
         """The leaves' values are the tokens."""
         if not tokens:
-            raise QueryError("Say what to look for, such as “dog on the beach”.", 0)
+            raise QueryError(
+                "Say what to look for, such as “dog on the beach”, or nothing to see every photo.",
+                0,
+            )
         state = self.parser.parse_interactive("")
         for i, token in enumerate(tokens):
             try:

@@ -2,55 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from ontology.english import EnglishWord
 from ontology.entries import NOUN, key_of
-from ontology.language.tagger import widening
-from ontology.language.tokens import Token, begins, retag, rewrite, spanning
+from ontology.language.spelling import Speller
+from ontology.language.tokens import END, Token, begins, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Field, Or, Phrase
 
+# Away from a date, a number or a noun, words of these roles are ordinary words.
+ORDINARY = ("SEASON", "UNIT", "LAST", "AGO", "PART", "STARS", "FIELD", "FREE", "QUALIFIER")
 # A KIND is a noun with a phrase of its own: a `seagull` is a bird, and is about:seagull.
 THING = "(NOUN | KIND)"
-LOOSE = "(UNKNOWN | PLAIN | ACTION | VERB | IGNORED)+"
-PARTICLE = "(PREPOSITION (?=CONJUNCTION | COMMA | CLOSE | FACT | PREPOSITION | $))?"  # taking off
+DOING = "(VERB | ACTION)"
+LOOSE = f"(UNKNOWN | PLAIN | {DOING} | IGNORED)+"
 
 
 class Guesser:
-    def __init__(self, english: Callable[[str], EnglishWord | None], notes: list[str]) -> None:
-        self.english, self.notes = english, notes
+    def __init__(self, speller: Speller) -> None:
+        self.speller, self.notes = speller, speller.notes
 
     def guess(self, tokens: list[Token]) -> list[Token]:
         """Each becomes a broader concept, a name, part of a phrase, or nothing."""
-        # Away from a date or a number, these are ordinary words.
-        tokens = rewrite(tokens, "SEASON | UNIT | LAST | AGO | STARS | FIELD", retag("PLAIN"))
-        tokens = rewrite(tokens, "(NOUN | UNKNOWN | VERB | IGNORED){2,}", self._compounds)
-        tokens = rewrite(tokens, "UNKNOWN", self._classify)
-        between = f"{THING} « (VERB | ACTION)+ » (QUANTITY | LOOK | IGNORED)* {THING}"
-        tokens = rewrite(tokens, between, self._skip_verb)
-        tokens = rewrite(tokens, "« VERB+ » (PREPOSITION | RELATION | PLACE)", self._skip)
-        if not begins(tokens, "IGNORED+ $"):
-            tokens = rewrite(tokens, "IGNORED+", self._skip)
-        tokens = rewrite(
+        if begins(tokens, "IGNORED+ $"):  # all that there is to go by
+            return self._phrase(tokens)
+        return rewrite(
             tokens,
-            f"{LOOSE} {THING} | ({THING} | LOOK*) {LOOSE} (?!{THING} | {LOOSE}) {PARTICLE}",
-            self._phrase,
+            (" | ".join(ORDINARY), retag("PLAIN")),
+            ("(NOUN | UNKNOWN | VERB | IGNORED){2,}", self._compounds),
+            ("UNKNOWN", self._classify),
+            ("NAME", self._name),
+            (f"{DOING} (PREPOSITION | RELATION) (?={END} | PREPOSITION | RELATION)", _phrasal),
+            (f"{THING} « {DOING}+ » (QUANTITY | LOOK | IGNORED)* {THING}", self._skip_verb),
+            ("« VERB+ » (PREPOSITION | RELATION | PLACE)", self.notes.leave_out),
+            ("(?<!NOUN) IGNORED+ CONJUNCTION (?=LOOK | IGNORED)", lambda run: run[:-1]),
+            ("IGNORED+", self.notes.leave_out),
+            (f"{LOOSE} {THING} | ({THING} | LOOK*) {LOOSE} (?!{THING} | {LOOSE})", self._phrase),
+            ("KIND", self._phrase),
         )
-        return rewrite(tokens, "KIND", self._phrase)
 
     def _compounds(self, run: list[Token]) -> list[Token]:
-        """WordNet knows many pairs, such as `police car` and `palm tree`, as one word."""
+        """WordNet knows many pairs, such as `police car` and `coffee table`, as one word."""
         done = run[:1]
         for token in run[1:]:
-            pair = [done[-1], token]
-            known = done[-1].tag == token.tag == NOUN
-            word = None if known else self.english(key_of(_text(pair)))
-            if word:
-                done[-1:] = self._classify(
-                    [spanning(pair, "PLAIN", None)], word._replace(loosely=True)
-                )
+            pair = spanning([done[-1], token], "PLAIN", None)
+            if word := self.speller.english(key_of(pair.text)):
+                done[-1:] = self._classify([pair], word._replace(loosely=True))
             else:
                 done.append(token)
         return done
@@ -58,41 +56,34 @@ class Guesser:
     def _classify(self, run: list[Token], word: EnglishWord | None = None) -> list[Token]:
         [token] = run
         text = token.text
-        word = word or self.english(token.value) or EnglishWord()
-        if (
-            word.part == "p"
-            or (word.also_a_name and text.istitle() and token.start > 0)
-            or (word.also_a_name and text.endswith("'s"))
-        ):
-            self.notes.append(f"“{text}” is a name, so it is looked for in keywords and folders.")
-            name = text.removesuffix("'s")
-            return [
-                replace(
-                    token, tag="FACT", value=Or((Field("keyword", name), Field("folder", name)))
-                )
-            ]
-        if word.kind_of:
-            if not word.loosely:
-                self.notes.append(widening(text, word.kind_of))
-            return [
-                replace(
-                    token, tag="KIND" if word.loosely else NOUN, value=Sense(NOUN, word.kind_of)
-                )
-            ]
-        return [token.retagged("ACTION" if word.part == "v" or text.endswith("ing") else "PLAIN")]
+        word = word or self.speller.english(token.value) or EnglishWord()
+        as_a_name = (text.istitle() and token.start > 0) or text.endswith("'s")
+        if word.part == "p" or (word.also_a_name and as_a_name):
+            return [token.retagged("NAME")]
+        if not word.kind_of:
+            doing = word.part == "v" or text.lower().endswith("ing")
+            return [token.retagged("ACTION" if doing else "PLAIN")]
+        if not word.loosely:
+            self.notes.widened(text, word.kind_of)
+        tag = "KIND" if word.loosely else NOUN
+        return [replace(token, tag=tag, value=Sense(NOUN, word.kind_of))]
 
-    def _skip(self, run: list[Token]) -> list[Token]:
-        self.notes.append(f"Left out “{_text(run)}”, which cannot be seen reliably.")
-        return []
+    def _name(self, run: list[Token]) -> list[Token]:
+        name = text_of(run).removesuffix("'s")
+        self.notes.read_as(name, "a name, and looked for it in keywords and folders")
+        return [spanning(run, "FACT", Or((Field("keyword", name), Field("folder", name))))]
 
     def _skip_verb(self, run: list[Token]) -> list[Token]:
-        return [*self._skip(run), spanning(run, "PREPOSITION", Sense("PREPOSITION", "and"))]
+        self.notes.leave_out(run)
+        return [spanning(run, "PREPOSITION", Sense("PREPOSITION", "and"))]
 
     def _phrase(self, run: list[Token]) -> list[Token]:
         """A phrase takes in the noun beside it: `birthday cake` says more than `birthday`."""
+        text = " ".join(" ".join(map(self.speller.in_english, run)).lower().split())
         nouns = [token.retagged(NOUN) for token in run if token.tag in (NOUN, "KIND")]
-        return [spanning(run, "PHRASE", Phrase(_text(run).lower())), *nouns]
+        return [spanning(run, "PHRASE", Phrase(text)), *nouns]
 
 
-def _text(run: list[Token]) -> str:
-    return " ".join(word for token in run for word in token.text.split())
+def _phrasal(run: list[Token]) -> list[Token]:
+    """`taking off`, `lying down`"""
+    return [spanning(run, run[0].tag, None)]

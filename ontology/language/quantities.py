@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from ontology.language.tokens import Token, drop, rewrite, spanning
+from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning
 from ontology.tree import Range, Rating, Size
 
 MAX_COUNT = 1000
@@ -24,26 +24,34 @@ class Quantity(NamedTuple):
 
 
 def fold_quantities(tokens: list[Token]) -> list[Token]:
-    tokens = rewrite(tokens, "SHARE", _spell_out)
-    tokens = rewrite(tokens, "NUMBER NUMBER", _tens_and_units)
-    tokens = rewrite(tokens, "« CONJUNCTION » OR_SO", drop)
-    tokens = rewrite(
-        tokens, "NOUN AMOUNT (?=CONJUNCTION | COMMA | CLOSE | $)", lambda run: run[::-1]
-    )
-    tokens = rewrite(tokens, "NUMBER LOOK* NOUN OR_SO", lambda run: [run[0], run[-1], *run[1:-1]])
-    tokens = rewrite(
-        tokens, "(?<!BETWEEN) (?<!RATING) NUMBER CONJUNCTION NUMBER (?!PERCENT)", _neighbours
-    )
     number = "NUMBER PERCENT?"
     span = f"BETWEEN {number} (CONJUNCTION | TO) {number} | WHEN? {number} TO {number}"
     bounds = f"({span} | BOUND? {number} OR_SO?)"
-    tokens = rewrite(tokens, f"MEASURE {bounds}", _range)
-    tokens = rewrite(tokens, f"RATING {bounds} STARS? OR_SO? | {bounds} STARS OR_SO?", _rating)
-    tokens = rewrite(tokens, f"SIZE_OF {bounds} | {bounds}", _size_or_count)
-    tokens = rewrite(tokens, "« SIZE_OF » LOOK", drop)
-    tokens = rewrite(tokens, "(LOOK | SIZE) « SIZE_OF »", drop)
-    tokens = rewrite(tokens, "QUANTITY CONJUNCTION QUANTITY", _both)
-    return rewrite(tokens, "COUNT | AMOUNT", _vague)
+    return rewrite(
+        tokens,
+        ("SHARE", _spell_out),
+        ("NUMBER NUMBER", _tens_and_units),
+        # Numbers that count nothing: a 5 year old, route 66, a 30th birthday.
+        ("« NUMBER » UNIT", retag("PLAIN")),
+        (f"UNKNOWN « NUMBER » ({END} (?!NUMBER | OR_SO) | PREPOSITION | FACT)", retag("PLAIN")),
+        ("NUMBER", _ordinal),
+        ("« CONJUNCTION » OR_SO", drop),
+        (f"NOUN AMOUNT (?={END})", lambda run: run[::-1]),
+        ("NUMBER LOOK* NOUN OR_SO", lambda run: [run[0], run[-1], *run[1:-1]]),
+        ("(?<!BETWEEN) (?<!RATING) NUMBER CONJUNCTION NUMBER (?!PERCENT)", _neighbours),
+        (f"MEASURE {bounds}", _range),
+        (f"RATING {bounds} STARS? OR_SO? | {bounds} STARS OR_SO?", _rating),
+        (f"SIZE_OF {bounds} | {bounds}", _size_or_count),
+        ("« SIZE_OF » LOOK", drop),
+        ("(LOOK | SIZE) « SIZE_OF »", drop),
+        ("QUANTITY CONJUNCTION QUANTITY", _both),
+        ("COUNT | AMOUNT", _vague),
+    )
+
+
+def _ordinal(run: list[Token]) -> list[Token]:
+    text = run[0].text
+    return [run[0].retagged("PLAIN")] if text[0].isdigit() and text[-1].isalpha() else run
 
 
 def _spell_out(run: list[Token]) -> list[Token]:

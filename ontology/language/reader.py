@@ -15,6 +15,8 @@ from ontology.language.builder import Builder
 from ontology.language.dates import fold_dates
 from ontology.language.examples import fold_examples
 from ontology.language.guessing import Guesser
+from ontology.language.idioms import Idioms
+from ontology.language.notes import Notes
 from ontology.language.quantities import fold_quantities
 from ontology.language.scanner import MAX_DEPTH, scan
 from ontology.language.tagger import Tagger
@@ -33,44 +35,37 @@ class Reading:
 
 
 def read(text: str, lang: str, concepts: Concepts, today: date | None = None) -> Reading:
-    notes: list[str] = []
-    tokens = tokenise(text, lang, concepts, notes, today)
+    notes = Notes()
+    tokens = _tokenise(text, lang, concepts, notes, today or date.today())
     try:
         tree = Builder(concepts, notes).transform(concepts.grammar.parse(tokens))
     except VisitError as error:
         raise error.orig_exc from None
     concepts.check_size(tree)
-    notes += [
-        f"No detector knows “{token.text if token.tag == 'NOUN' else token.value.text}”, "
-        "so it is matched by meaning, which is rougher."
-        for token in tokens
-        if token.tag in ("NOUN", "PHRASE") and goes_by_meaning(token.value)
-    ]
-    return Reading(tree, list(dict.fromkeys(notes)))
+    for token in tokens:
+        if token.tag in ("NOUN", "PHRASE") and goes_by_meaning(token.value):
+            words = token.text if token.tag == "NOUN" else token.value.text
+            notes.add(
+                f"No detector knows “{words}”, so it is matched by meaning, which is rougher."
+            )
+    return Reading(tree, list(notes))
 
 
-def tokenise(
-    text: str, lang: str, concepts: Concepts, notes: list[str], today: date | None = None
-) -> list[Token]:
+def _tokenise(text: str, lang: str, concepts: Concepts, notes: Notes, today: date) -> list[Token]:
     """What the grammar is given."""
     tagger = Tagger(concepts.lexicon, lang, notes)
-    tokens = fold_dates(tagger.tag(scan(text)), today or date.today(), notes)
-    tokens = fold_examples(fold_quantities(tokens))
-    tokens = Guesser(tagger.speller.english, notes).guess(tokens)
-    rewrite(tokens, f"(NOT | NO | NON | WITHOUT){{{MAX_DEPTH + 1}}}", _too_deep)
-    tokens = rewrite(tokens, "NO NOUN (COMMA NOUN)* CONJUNCTION NOUN", _none_of)
+    tokens = fold_examples(fold_quantities(fold_dates(tagger.tag(scan(text)), today, notes)))
+    tokens = Idioms(concepts, notes).resolve(tokens)
+    tokens = Guesser(tagger.speller).guess(tokens)
+    for token in tokens:
+        if isinstance(token.value, Sense) and token.value.narrower:
+            notes.widened(token.text, token.value.name)
+    rewrite(tokens, (f"(NOT | NO | NON | WITHOUT){{{MAX_DEPTH + 1}}}", _too_deep))
     return attach([_meaning(token, concepts) for token in tokens], notes)
 
 
 def _too_deep(run: list[Token]) -> list[Token]:
     raise run[-1].error(f"A query can be nested up to {MAX_DEPTH} deep.")
-
-
-def _none_of(run: list[Token]) -> list[Token]:
-    """`no dogs or cats` is plain English for neither, while `no dog or cat` is taken as logic."""
-    if all(token.value.kind == "plural" for token in run if token.tag == "NOUN"):
-        return [run[0].retagged("WITHOUT"), *run[1:]]
-    return run
 
 
 def _meaning(token: Token, concepts: Concepts) -> Token:

@@ -21,14 +21,20 @@ PIECES = re.compile(
     rf"""
       (?P<CALL>(?i:rgb|box)\s*\([^()]*\))
     | (?P<HEX>\#(?i:[0-9a-f]{{6}}|[0-9a-f]{{3}})\b)
+    | (?P<URL>(?i:https?://|www\.)\S+)
+    | (?P<PATH>(?<!\S)(?:[A-Za-z]:\\|\\\\|~?/(?=[^\s/]+/))[^\s"]+)
+    | (?P<SMILEY>(?<!\S):-?[()](?!\S))
     | (?P<FIELD>[^\W\d_]+:\s*(?:{QUOTED}|'[^']*'(?!\w)|(?:[^\s(),"]|,(?=\S+=|[\d.]))*))
     | (?P<QUOTE>{QUOTED})
     | (?P<FILE>\w[\w-]{{0,99}}\.(?i:jpe?g|png|hei[cf]|tiff?|webp|avif|gif|dng|cr[23]|nef|arw)\b
         | (?i:img|dsc[fn]?|pxl|dji)[_-]?[0-9][\w-]*)
-    | (?P<ISO>[0-9]{{4}}(?P<mark>[-/.])[0-9]{{1,2}}(?:(?P=mark)[0-9]{{1,2}})?\b(?!\s*%))
-    | (?P<AMBIGUOUS>[0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.][0-9]{{2,4}}\b)
-    | (?P<DECADE>(?:19|20)[0-9]0'?s\b)
-    | (?P<NUMBER>[0-9]+(?:,[0-9]+(?=\s*%)|\.[0-9]+|st|nd|rd|th)?\b|(?<![\w.])\.[0-9]+)
+    | (?P<DATE>(?:[0-9]{{4}}(?P<mark>[-/.:])[0-9]{{1,2}}(?:(?P=mark)[0-9]{{1,2}})?
+        | [0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.](?:[0-9]{{2}}){{1,2}}
+        | [0-9]{{1,2}}/[0-9]{{4}}
+        | (?:19|20)[0-9]{{6}}
+        | (?<!\w)'[0-9]{{2}}(?!'))\b(?!\s*%))
+    | (?P<DECADE>(?:19|20|')?[0-9]0'?[sS]\b)
+    | (?P<NUMBER>[0-9]+(?:,[0-9]+(?=\s*%)|,000|\.[0-9]+|st|nd|rd|th)?\b|(?<![\w.])\.[0-9]+)
     | (?P<WORD>{WORD}(?:[\u0300-\u036f]+(?:{WORD})?)*)
     | (?P<TO>(?<=[\d%])(?:-|\ -\ |\.\.)(?=\d))
     | (?P<MINUS>(?<![\w%'])-(?=[\w("\#])|(?<![\w!)])!(?=\s*[\w("\#!]))
@@ -64,25 +70,21 @@ def pieces(text: str, offset: int = 0) -> Iterator[Token]:
         token = Token(tag, typed, typed, offset + match.start())
         match tag:
             case "CALL" if typed[0] in "bB":
-                yield Token(
-                    "PLACE",
-                    Place(read_box(token, typed[:-1].partition("(")[2])),
-                    typed,
-                    token.start,
-                )
+                zone = read_box(token, typed[:-1].partition("(")[2])
+                yield Token("PLACE", Place(zone), typed, token.start)
             case "CALL" | "HEX":
                 yield Token("LOOK", _shade(token), typed, token.start)
             case "NUMBER":
-                yield Token(
-                    tag, float(typed.rstrip("stndrh").replace(",", ".")), typed, token.start
-                )
+                digits = typed.rstrip("stndrh").replace(",000", "000").replace(",", ".")
+                yield Token(tag, float(digits), typed, token.start)
             case "WORD":
                 yield Token(tag, fold(typed), typed, token.start)
             case "MINUS":
                 yield token.retagged("NOT")
-            case "AMBIGUOUS":
+            case "URL":
                 raise token.error(
-                    f"Write the date “{typed}” with its year first, as in 2019-06-25."
+                    "A web address cannot be searched for. To find photos like a picture, "
+                    "save it and search with the file."
                 )
             case "SYMBOL" if typed == '"':
                 raise token.error("This quotation mark is never closed. Add another, or remove it.")
@@ -90,7 +92,7 @@ def pieces(text: str, offset: int = 0) -> Iterator[Token]:
                 yield token.retagged(PUNCTUATION[typed])
             case "SYMBOL" if typed in "&&||%/" or unicodedata.category(typed[0]) in ("Sm", "So"):
                 yield token.retagged("WORD")
-            case "SYMBOL":
+            case "SYMBOL" | "SMILEY":
                 pass  # hyphens, full stops and the like
             case _:
                 yield token

@@ -8,10 +8,13 @@ from ontology.entries import NOUN
 from ontology.language.tokens import Token, begins
 from ontology.lexicon import Sense
 
-_NUMERIC = {"NUMBER", "SHARE", "ISO", "DECADE", "MONTH", "SEASON", "LAST", "DAY", "UNIT", "PERCENT"}
+_NUMERIC = {
+    *("NUMBER", "SHARE", "PERCENT", "DATE", "DECADE", "MONTH", "SEASON"),
+    *("WEEKDAY", "DAY", "UNIT", "LAST", "PART"),
+}
 _NUMBER = f"({' | '.join(sorted(_NUMERIC))})"
 _OBJECT = """NOUN | REGION | LOOK | LARGEST | NUMBER | BOUND | COUNT | AMOUNT | OPEN | IT
-    | UNKNOWN | PHRASE | IGNORED | SEASON"""
+    | UNKNOWN | PHRASE | IGNORED | SEASON | QUALIFIER | NAME"""
 # A word takes the first of its roles whose pattern fits what follows it. If none does, it takes
 # a role that is not listed here.
 CONTEXTS = {
@@ -19,8 +22,9 @@ CONTEXTS = {
     "BOUND": "NUMBER | SHARE",
     "TO": _NUMBER,
     "WHEN": _NUMBER,
-    "LAST": "NUMBER? (UNIT | SEASON | MONTH)",
-    "RELATION": _OBJECT,
+    "LAST": "(NUMBER | COUNT)? (UNIT | SEASON | MONTH | WEEKDAY)",
+    "QUALIFIER": "NOUN",
+    "RELATION": f"{_OBJECT} | CONJUNCTION RELATION",
     "PREPOSITION": _OBJECT,
     "LOOK": "LOOK | NOUN | REGION | CONJUNCTION NOT? LOOK",
 }
@@ -49,6 +53,8 @@ def choose(
         return choices["OR_SO"]  # `3+`, as against `dog + cat`
     if NOUN in previous and "RELATION" in choices and begins(after, "NUMBER LOOK* NOUN"):
         return choices["RELATION"]  # `lamp above 2 chairs`, as against `above 2%`
+    if "IT" in choices and not begins(after, _OBJECT):
+        return choices["IT"]  # `behind her`, as against `behind her dog`
     for role, pattern in CONTEXTS.items():
         if role in choices and begins(after, pattern):
             return choices[role]

@@ -1,106 +1,143 @@
-"""Puts right what is not a word at all: typos, emoji and words of another language."""
+"""Puts right what is not a word at all: typos, emoji, names and words of another language."""
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from dataclasses import replace
 from functools import cached_property
 
 from ontology import english
-from ontology.entries import ENGLISH, NOUN, key_of
+from ontology.entries import ENGLISH, NOUN, TOPIC, key_of
 from ontology.errors import QueryError
+from ontology.language.notes import Notes
 from ontology.language.tokens import Token
-from ontology.lexicon import Lexicon
+from ontology.lexicon import Lexicon, Sense
 
 MAX_CORRECTIONS = 20
 SUGGESTIONS = 3
+LONG = 7  # a word of this many letters is recognisable after two slips
+# The roles of words that say something by themselves, as `the` and `never` do not.
+TELLING = {NOUN, "LOOK", TOPIC}
+JOINING = {"CONJUNCTION", "PREPOSITION"}
 
 
 class Speller:
-    def __init__(self, lexicon: Lexicon, lang: str, notes: list[str]) -> None:
+    def __init__(self, lexicon: Lexicon, lang: str, notes: Notes) -> None:
         self.lexicon, self.lang, self.notes = lexicon, lang, notes
 
     def english(self, key: str) -> english.EnglishWord | None:
-        return next(filter(None, map(english.look_up, self.lexicon.stems(key, ENGLISH))), None)
+        """WordNet's entry for the word, or a blank one for a real word that it lacks."""
+        stems = filter(None, map(english.look_up, self.lexicon.stems(key, ENGLISH)))
+        if found := english.look_up(key) or next((x for x in stems if x.part != "p"), None):
+            return found
+        derived = re.fullmatch(r"(.{3,})(?:less|ish|like|ful)", key)
+        real = (derived and english.look_up(derived[1])) or TOPIC in self._roles(key, ENGLISH)
+        return english.EnglishWord() if real else None
+
+    def in_english(self, token: Token) -> str:
+        known = self.lang == ENGLISH or self._roles(key_of(token.text), ENGLISH)
+        return token.value.name if isinstance(token.value, Sense) and not known else token.text
+
+    def other_language(self, looked_up: list[Token]) -> str | None:
+        """That of the first word which is not English, but is a thing or a look elsewhere."""
+        for token in self._strange(looked_up):
+            for lang in self.lexicon.tables:
+                if self._roles(token.value, lang) & TELLING:
+                    name = self.lexicon.languages.get(lang, f"“{lang}”")
+                    self.notes.add(f"Read this as {name}, because of “{token.text}”.")
+                    return lang
+        return None
 
     def mend(self, tokens: list[Token], looked_up: list[Token]) -> list[Token]:
         """The tokens, with each word that is neither known nor English replaced, or refused."""
-        strange = [t for t in looked_up if t.tag == "UNKNOWN" and not self.english(t.value)]
+        strange = self._strange(looked_up)
         if len(strange) > MAX_CORRECTIONS:
             raise self.refusal(strange[0])
-        mended = {token.start: self._mend(token) for token in strange}
+        # Capitals mark a name only where other words go without.
+        marked = any(token.text.islower() for token in tokens)
+        mended = {token.start: self._mend(token, marked) for token in strange}
         return [new for token in tokens for new in mended.get(token.start, [token])]
 
-    def _mend(self, token: Token) -> list[Token]:
-        for lang in self.lexicon.endings:
-            if senses := self.lexicon.longest([token.value], lang).senses:
-                self.notes.append(f"Read “{token.text}” as “{senses[0].name}”.")
-                return [replace(token, tag="SENSES", value=senses)]
+    def _strange(self, looked_up: list[Token]) -> list[Token]:
+        return [t for t in looked_up if t.tag == "UNKNOWN" and not self.english(t.value)]
+
+    def _mend(self, token: Token, capitals_count: bool) -> list[Token]:
         word = token.value
-        meant = self._emoji(token.text) or self._spelling(word) or self._run_together(word)
+        if len(token.text) == 1 and unicodedata.category(token.text) == "So":
+            if not (meant := self._emoji(token.text)):
+                return self.notes.leave_out([token])
+        else:
+            meant = self._spelling(word) or self._run_together(word)
+        # A short name is often one slip from a word, as `Wii` is from `wig`.
+        doubtful = meant is None or (token.start > 0 and len(word) < LONG - 1)
+        if doubtful and capitals_count and _could_be_a_name(token.text):
+            return [token.retagged("NAME")]
         if meant is None:
             raise self.refusal(token)
-        self.notes.append(f"Read “{token.text}” as “{meant}”.")
-        words = meant.split()
+        self.notes.read_as(token.text, f"“{meant}”")
         return [
-            Token("WORD", x, x, token.start + len(" ".join([*words[:i], ""])))
-            for i, x in enumerate(words)
+            Token("WORD", x[0], x[0], token.start + x.start()) for x in re.finditer(r"\S+", meant)
         ]
 
-    def _is_noun(self, key: str) -> bool:
-        return any(
-            sense.role == NOUN for sense in self.lexicon.longest(key.split(), self.lang).senses
-        )
+    def _roles(self, key: str, lang: str | None = None) -> set[str]:
+        words = key.split()
+        length, senses, _ = self.lexicon.longest(words, lang or self.lang)
+        return {sense.role for sense in senses if length == len(words)}
 
     def _emoji(self, symbol: str) -> str | None:
         """By its name in Unicode, such as `dog face` or `beach with umbrella`."""
-        if len(symbol) > 1 or unicodedata.category(symbol) != "So":
-            return None
-        name = key_of(unicodedata.name(symbol, "")).partition(" with ")[0].removesuffix(" face")
-        known = filter(self._is_noun, [name, *name.split()])
-        return next(known, None) or next(filter(self.english, reversed(name.split())), None)
+        name = key_of(unicodedata.name(symbol, "")).partition(" with ")[0]
+        words = [word for word in name.split() if word != "face"]
+        known = (key for key in [" ".join(words), *words] if self._roles(key) & {NOUN, TOPIC})
+        found = next(known, None)
+        if not found and " " not in name and self.english(name):
+            return name
+        return None if name.endswith("ing face") else found  # a mood, not a photo of one
 
     def _spelling(self, word: str) -> str | None:
         """The nearest label, or else common word, within a slip or two of the finger."""
-        # Only English has a word list, so elsewhere a short word may well be a real one.
-        shortest = 3 if self.lang == ENGLISH else 6
+        word = re.sub(r"(.)\1{2,}", r"\1\1", word) if len(set(word)) > 2 else word  # dooooog
+        # Only English has a word list, so elsewhere a word that is not a label may well be real.
+        in_english = self.lang == ENGLISH
         if len(word) < 3 or not word.isalpha():
             return None
-        labels = self._nearest(
-            self.lexicon.stems(word, self.lang), self._labels, 1 + (len(word) > 6)
-        )
-        if len(word) < shortest:
+        slips = 2 if in_english and len(word) >= LONG else 1
+        labels = self._nearest(self.lexicon.stems(word, self.lang), self._labels, slips)
+        if not in_english and len(word) < LONG - 1:
             labels = [(cost, key) for cost, key in labels if sorted(key) == sorted(word)]
         if labels and labels[0][0] <= 1:
             return labels[0][1]
         # `weding` is a wedding, but `elefant` is no adjective.
-        common = self._nearest([word], english.common_words(), 1) if word[shortest + 1 :] else []
+        common = self._nearest([word], english.common_words(), 1) if in_english and word[4:] else []
         nouns = [(cost, key) for cost, key in common if (x := self.english(key)) and x.part != "a"]
         nearest = nouns or labels or common
         return nearest[0][1] if nearest else None
 
     def _run_together(self, word: str) -> str | None:
+        """`redcar`, and words such as `videogame` that WordNet has only in two parts."""
+
+        def fits(half: str) -> bool:
+            if roles := self._roles(half):
+                return bool(roles & (TELLING | JOINING))
+            return self.lang == ENGLISH and bool((x := self.english(half)) and x.common)
+
         halves = ((word[:i], word[i:]) for i in range(3, min(len(word) - 2, 20)))
-        fits = (
-            f"{a} {b}" for a, b in halves if self.lexicon.senses(a, self.lang) and self._is_noun(b)
-        )
-        return next(fits, None)
+        return next((f"{a} {b}" for a, b in halves if fits(a) and fits(b)), None)
 
     @cached_property
     def _labels(self) -> list[str]:
-        return [key for key, _ in self.lexicon.labels(self.lang) if key[-1].isalpha()]
+        return [key for key in self.lexicon.keys(self.lang) if key[-1].isalpha()]
 
     def _nearest(self, words: list[str], choices: list[str], slips: int) -> list[tuple[int, str]]:
         from rapidfuzz import distance, process
 
         def oddness(word: str, choice: str) -> tuple[bool, ...]:
-            """People mostly mean everyday words, and swap or miss letters after the first."""
+            """People mean everyday words, and double, swap or miss letters after the first."""
             names = {sense.name for sense in self.lexicon.senses(choice, self.lang)}
-            rare = self.lexicon.everyday.isdisjoint(names)
             return (
-                rare,
+                self.lexicon.everyday.isdisjoint(names),
                 choice[0] != word[0],
-                sorted(choice) != sorted(word),
+                set(choice) != set(word),
                 len(choice) < len(word),
             )
 
@@ -116,7 +153,7 @@ class Speller:
     def refusal(self, token: Token) -> QueryError:
         word = token.value[:40] or "?"
         near = self._nearest([word], self._labels, len(word) + 3)
-        nouns = list(dict.fromkeys(key for _, key in near if self._is_noun(key)))
+        nouns = list(dict.fromkeys(key for _, key in near if key[2:] and NOUN in self._roles(key)))
         return token.error(
             f"“{token.text[:40]}” is not a word that can be searched for. Check its spelling, "
             "or put keyword:, folder:, name: or text: before it.",
@@ -125,7 +162,13 @@ class Speller:
         )
 
     def unknown_field(self, token: Token, name: str) -> QueryError:
-        fields = [key for key, _ in self.lexicon.labels(self.lang) if key.endswith(":")]
+        fields = [key for key in self.lexicon.keys(self.lang) if key.endswith(":")]
         near = self._nearest([f"{name[:40].lower()}:"], fields, 50)
         suggestions = (key for _, key in near[:SUGGESTIONS])
         return token.error(f"There is no field called “{name[:40]}:”.", *suggestions)
+
+
+def _could_be_a_name(text: str) -> bool:
+    """Capitalised, and either initials or something that can be said."""
+    initials = text.isupper() and len(text) <= 4
+    return initials or (text[0].isupper() and not re.search("(?i)[b-df-hj-np-tv-xz]{4}", text))

@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from ontology.kinds import is_scene, is_thing
-from ontology.language.dates import DAY
+from ontology.language.calendar import DAY
 from ontology.logic import CONNECTIVES, TESTS, TONES, all_tests, conjuncts, kind_of, leaves
 from ontology.tree import (
     Amount,
@@ -123,8 +123,17 @@ class Writer:
                 places.append(test)
             else:
                 others.append(f"({self._test(test)})")
-        words = [self._row(looks), noun, self._row(places), *others, self._row(links)]
+        words = [self._row(looks), noun, self._row(places), *others, self._links(links)]
         return ", ".join([" ".join(filter(None, words)), *map(self._test, sizes)])
+
+    def _links(self, links: list[Any]) -> str:
+        match links:
+            case [Related(relations, other), Not(Related((*same, denied), again))] if (
+                relations,
+                other,
+            ) == (tuple(same), again):
+                return f"{self._test(links[0])} and not {denied} it"
+        return self._row(links)
 
     def _row(self, tests: list[Any]) -> str:
         """Tests that all hold. Side by side, they need no brackets around an `or`."""

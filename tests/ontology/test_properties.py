@@ -12,7 +12,7 @@ from ontology.language import grammar
 from ontology.logic import all_tests, join
 
 ONTOLOGY = shipped()
-LABELS = sorted(dict(ONTOLOGY.concepts.lexicon.labels("es")))
+LABELS = ONTOLOGY.concepts.lexicon.keys("es")
 KEYWORDS = sorted(name for _, name in ONTOLOGY.concepts.keywords)
 
 
