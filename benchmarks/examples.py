@@ -1,4 +1,6 @@
-"""Search by example in the library in CBIR_DATA_DIR."""
+"""The speed of a search by example in the library in CBIR_DATA_DIR, and how much of an exact
+search's first page it finds. Grow the library first.
+"""
 
 from __future__ import annotations
 
@@ -6,76 +8,88 @@ import time
 
 import click
 import numpy as np
-from sklearn.metrics import average_precision_score
+import psutil
 
-from cbir.search import matching_ids, publisher, search
-from cbir.search.likeness import examples, judges, scanning
+from benchmarks import ranks
+from cbir.search import publisher, search
+from cbir.search.index.snapshot import Index
+from cbir.search.likeness import cues, examples, scanning
 from cbir.search.scoring.scorer import Scorer
 from cbir.words import current_ontology
-from indexer.models import Photo
-from indexer.vision.arrays import sigmoid
-from ontology.tree import Aspect
+from ontology.tree import Like
 
 TOP = 20
-FILTERS = "", "outdoors", "taken in 2019", "dog"
+FILTERS = "", "outdoors", "taken in 2019", "dog", "giraffe and taken in 2019"
 
 
-@click.group(help=__doc__)
-def main() -> None:
-    pass
-
-
-@main.command()
-@click.option("--queries", default=30, type=click.IntRange(min=1))
+@click.command(help=__doc__)
+@click.option("--queries", default=20, type=click.IntRange(min=1))
 @click.option("--filter", "filters", multiple=True, default=FILTERS, help="A query to join with.")
-def speed(queries: int, filters: tuple[str, ...]) -> None:
-    """The time of a search, and its recall of the top 20 of an exact scan. Grow the library first."""
+@click.option(
+    "--by",
+    default="content",
+    type=click.Choice(["content", "colour", "texture", "layout", "region"]),
+)
+def main(queries: int, filters: tuple[str, ...], by: str) -> None:
     index, rng = publisher.current(), np.random.default_rng(0)
-    ids = index.fact("id")
-    search(f"like:{ids[index.rows[0]]}")  # opens the FAISS indexes, as a server does once
+    photos = index.fact("id")[index.rows]
+    search(_like(photos[0], by))  # opens the FAISS indexes, as a server does once
+    likes = {words: [_like(x, by) for x in rng.choice(photos, queries)] for words in filters}
+    times = {words: [ranks.seconds(_both(words, x)) for x in likes[words]] for words in filters}
+    click.echo(
+        f"{len(photos):,} photos, {psutil.Process().memory_info().rss / 1e9:.2f} GB resident"
+    )
+    scan = _scan_seconds(len(photos))
+    click.echo(f"an exact scan of 512 floats a photo: {1000 * scan:.0f} ms")
     for words in filters:
-        tree = current_ontology().read(words).tree if words else None
-        prior = Scorer(index).score(tree, index.rows) if tree else np.ones(len(index.rows))
-        chosen = rng.choice(ids[index.rows], queries).tolist()
-        asked = [f"({words}) and like:{photo}" if words else f"like:{photo}" for photo in chosen]
-        seconds = [_timed(query) for query in asked]
-        recalls = []
-        for photo, query in zip(chosen, asked, strict=True):
-            probe = judges.by_cosine(examples.vector(str(photo), "content"), *judges.CONTENT)
-            odds, _ = scanning.scan(index, probe, index.rows, exact=True)
-            best = ids[index.rows[np.argpartition(-prior * sigmoid(odds), TOP)[:TOP]]]
-            found = {hit.photo.id for hit in search(query, limit=TOP, min_score=0).hits}
-            recalls.append(len(found.intersection(best.tolist())) / TOP)
-        median, slow = 1000 * np.percentile(seconds, [50, 95])
+        median, slow = np.percentile(times[words], [50, 95])
+        prior = _prior(index, words)
+        recall = np.mean([_recall(index, prior, like, _both(words, like)) for like in likes[words]])
         click.echo(
-            f"{words or 'no filter'} ({np.mean(prior >= 0.5):.1%} of {len(prior):,} photos): median "
-            f"{median:.0f} ms, 95th percentile {slow:.0f} ms, recall@{TOP} {np.mean(recalls):.3f}"
+            f"{words or 'no filter'} ({np.mean(prior >= 0.5):.2%} of photos): median "
+            f"{1000 * median:.1f} ms ({scan / median:.1f} times as fast), 95th percentile "
+            f"{1000 * slow:.1f} ms, recall@{TOP} {recall:.3f}"
         )
 
 
-@main.command()
-def kinds() -> None:
-    """Each aspect's mean average precision from the first photo of each kind, named KIND-N.jpg."""
-    named = Photo.objects.order_by("-name").values_list("id", "name")
-    kind_of = {photo: name.rpartition("-")[0] for photo, name in named}
-    firsts = {kind: photo for photo, kind in kind_of.items()}
-    for aspect in Aspect:
-        precisions, right, seconds = [], 0, []
-        for kind, photo in firsts.items():
-            seconds.append(_timed(query := f"like:{photo} by:{aspect}"))
-            truth = [kind_of[x] == kind for x in matching_ids(query, min_score=0) if x != photo]
-            precisions.append(average_precision_score(truth, -np.arange(len(truth))))
-            right += truth[0]
-        click.echo(
-            f"by:{aspect}: mean average precision {np.mean(precisions):.3f}, best match right "
-            f"for {right} of {len(firsts)}, slowest {max(seconds):.2f} s"
-        )
+def _like(photo: int, by: str) -> str:
+    if by != "region":
+        return f"like:{photo} by:{by}"
+    box = examples.regions(str(photo))[0].box
+    return f"like:{photo} region:{','.join(f'{min(max(edge, 0), 1):.4f}' for edge in box)}"
 
 
-def _timed(query: str) -> float:
-    started = time.perf_counter()
-    search(query, limit=TOP)
-    return time.perf_counter() - started
+def _both(words: str, like: str) -> str:
+    return f"({words}) and {like}" if words else like
+
+
+def _prior(index: Index, words: str) -> np.typing.NDArray[np.float32]:
+    if not words:
+        return np.ones(len(index.rows), np.float32)
+    return Scorer(index).score(current_ontology().read(words).tree, index.rows)
+
+
+def _recall(index: Index, prior: np.typing.NDArray[np.float32], like: str, query: str) -> float:
+    """With the default cut-off or with none, whichever is worse. A tie for last place counts."""
+    tree = current_ontology().read(like).tree
+    assert isinstance(tree, Like)
+    scores = prior * scanning.exactly(index, cues.wanted(tree)[0].judge, index.rows)
+    best, recalls = np.sort(scores)[-TOP:], []
+    for answer in search(query, limit=TOP), search(query, limit=TOP, min_score=0):
+        rows = index.rows_of([hit.photo.id for hit in answer.hits])
+        found = np.count_nonzero(scores[index.rows.searchsorted(rows)] >= best[0] - 1e-6)
+        if due := np.count_nonzero(best >= answer.cutoff):
+            recalls.append(found / due)
+    return float(min(recalls))
+
+
+def _scan_seconds(size: int) -> float:
+    vectors, times = np.random.default_rng(0).random((size, 512), np.float32), []
+    for _ in range(9):
+        started = time.perf_counter()
+        np.argpartition(-(vectors @ vectors[0]), TOP)
+        times.append(time.perf_counter() - started)
+    return float(np.median(times))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Examples for benchmarks: labelled things in photos, and rough sketches of photos."""
+"""Examples for benchmarks: labelled things in photos, and pictures made from photos."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from ontology.tree import Box
 
@@ -36,6 +36,13 @@ def things(folder: Path) -> list[Thing]:
     ]
 
 
+def photos_by_label(folder: Path, ids: dict[str, int]) -> dict[str, set[int]]:
+    showing = defaultdict(set)
+    for thing in things(folder):
+        showing[thing.label].add(ids[thing.file.name])
+    return showing
+
+
 def large_things(folder: Path, each: int, rng: random.Random) -> list[Thing]:
     """So many of each kind that has enough, no two from one photo. People are everywhere."""
     candidates = [t for t in things(folder) if t.label != "person" and _area(t.box) >= LARGE]
@@ -57,6 +64,24 @@ def sketched(image: Image.Image, rng: random.Random) -> Image.Image:
         x, y = (round(place + rng.gauss(0, 0.05 * CANVAS)) for place in (x, y))
         ImageDraw.Draw(sketch).circle((x, y), radius, tuple(colour.astype(int).tolist()))
     return sketch
+
+
+def detail(image: Image.Image, rng: random.Random) -> Image.Image:
+    """A quarter of the photo, turned by up to 20° and darker."""
+    x, y = (rng.uniform(0.1, 0.4) * side for side in image.size)
+    turned = image.rotate(rng.uniform(-20, 20), Image.Resampling.BICUBIC)
+    return turned.crop((x, y, x + image.width / 2, y + image.height / 2)).point(lambda v: 0.7 * v)
+
+
+def hung(image: Image.Image, wall: Image.Image, rng: random.Random) -> tuple[Image.Image, Box]:
+    """The wall with a small print of the photo askew on it, and the box around the print."""
+    small = ImageOps.contain(image, (wall.width * 2 // 5, wall.height * 2 // 5)).convert("RGBA")
+    small = small.rotate(rng.uniform(-20, 20), Image.Resampling.BICUBIC, expand=True)
+    x, y = (rng.randrange(room - side) for room, side in zip(wall.size, small.size, strict=True))
+    scene = wall.copy()
+    scene.paste(small, (x, y), small)
+    x0, y0, x1, y1 = np.divide([x, y, x + small.width, y + small.height], wall.size * 2).tolist()
+    return scene, (x0, y0, x1, y1)
 
 
 def _area(box: Box) -> float:

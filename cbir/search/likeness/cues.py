@@ -37,10 +37,12 @@ def wanted(like: Like) -> list[Cue]:
 
 def unwanted(like: Like) -> list[Cue]:
     """One for each example, since what is unwanted is seldom all of one kind."""
-    return [_cue(like, [example]) for example in like.examples if example.weight < 0]
+    # With no wanted example to weigh it against, one wrong dog must not turn away every dog.
+    alike = judges.CONTENT if any(x.weight > 0 for x in like.examples) else judges.LOOK_ALIKE
+    return [_cue(like, [example], alike) for example in like.examples if example.weight < 0]
 
 
-def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
+def _cue(like: Like, chosen: Sequence[Example], alike: tuple[float, float] = judges.CONTENT) -> Cue:
     weights = np.array([abs(example.weight) for example in chosen], np.float32)
 
     def blend(aspect: Aspect) -> Floats:
@@ -56,7 +58,7 @@ def _cue(like: Like, chosen: Sequence[Example]) -> Cue:
     elif like.aspect in (Aspect.COLOUR, Aspect.TEXTURE):
         judge = judges.by_histogram(like.aspect, blend(like.aspect))
     else:
-        judge = judges.by_cosine(blend(Aspect.CONTENT), *judges.CONTENT)
+        judge = judges.by_cosine(blend(Aspect.CONTENT), *alike)
     return Cue(judge, float(weights.sum()))
 
 

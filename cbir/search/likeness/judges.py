@@ -23,7 +23,7 @@ REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
 CONTENT = 0.41, 0.062
-LOOK_ALIKE = 0.7, 0.04
+LOOK_ALIKE = 0.61, 0.05
 TAUGHT_PHOTO = 0.48, 0.052
 TAUGHT_OUTLINE = 0.81, 0.084
 REGION_QUALITIES = {

@@ -1,0 +1,44 @@
+"""What the benchmarks of asking with pictures share: photos' ids, and how good a ranking is."""
+
+from __future__ import annotations
+
+import io
+import time
+from collections.abc import Collection
+
+import numpy as np
+from PIL import Image
+
+from cbir.search import matching_ids, search
+from cbir.search.likeness import uploads
+from indexer.models import Photo
+
+
+def ids_by_name() -> dict[str, int]:
+    return dict(Photo.objects.order_by("name").values_list("name", "id"))
+
+
+def ranked(query: str, left_out: Collection[int] = ()) -> list[int]:
+    return [photo for photo in matching_ids(query, min_score=0) if photo not in left_out]
+
+
+def average_precision(query: str, relevant: set[int], left_out: Collection[int] = ()) -> float:
+    ranks = np.flatnonzero([photo in relevant for photo in ranked(query, left_out)]) + 1
+    return float((np.arange(1, len(ranks) + 1) / ranks).sum() / len(relevant.difference(left_out)))
+
+
+def f1(query: str, relevant: set[int], left_out: Collection[int] = ()) -> float:
+    """Of the photos that pass the default cut-off."""
+    returned, wanted = set(matching_ids(query)).difference(left_out), relevant.difference(left_out)
+    return 2 * len(returned & wanted) / (len(returned) + len(wanted))
+
+
+def seconds(query: str) -> float:
+    started = time.perf_counter()
+    search(query)
+    return time.perf_counter() - started
+
+
+def uploaded(image: Image.Image) -> str:
+    image.save(encoded := io.BytesIO(), "PNG" if image.has_transparency_data else "JPEG")
+    return uploads.keep(encoded.getvalue())
