@@ -17,7 +17,6 @@ from PIL import Image
 
 from indexer.vision import heads
 from indexer.vision.arrays import Array
-from indexer.vision.evidence import Findings
 from indexer.vision.networks import inference, store
 from indexer.vision.view import View, once
 
@@ -84,7 +83,7 @@ class HeldOutView(View):
     """A photo as the product sees it, but through heads that were not trained on it."""
 
     def __init__(self, photo: Photo, studying: bool):
-        self.photo, self.studying, self.earlier = photo, studying, Findings()
+        self.photo, self.studying = photo, studying
 
     def head(self, name: str) -> heads.Head:
         return heads.read(held_out_path(self.photo.cache, name, self.photo.fold))

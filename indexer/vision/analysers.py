@@ -6,7 +6,7 @@ Importing this loads no network and no vision library.
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -92,22 +92,9 @@ STUDY: tuple[Analyser, ...] = (
 )
 
 
-def analyse(
-    analysers: Sequence[Analyser],
-    images: Sequence[Image.Image],
-    earlier: Sequence[Findings] | None = None,
-) -> list[dict[str, Findings]]:
-    """Each analyser's findings in each upright RGB image, given what the glance found there."""
+def analyse(analysers: Iterable[Analyser], image: Image.Image) -> dict[str, Findings]:
+    """Each analyser's findings in an upright RGB image. Any number of threads may call this."""
     from indexer.vision.view import View
 
-    def one(image: Image.Image, glanced: Findings | None) -> dict[str, Findings]:
-        glance = View(image, studying=False)
-        if GLANCE in analysers:
-            glanced = GLANCE.find(glance)
-        study = View(image, studying=True, earlier=glanced)
-        return {
-            analyser.name: study.earlier if analyser is GLANCE else analyser.find(study)
-            for analyser in analysers
-        }
-
-    return runtime.side_by_side(one, images, earlier or [None] * len(images))
+    glance, study = View(image, studying=False), View(image, studying=True)
+    return {each.name: each.find(glance if each is GLANCE else study) for each in analysers}

@@ -30,10 +30,9 @@ class once(Generic[T]):
 
 
 class View:
-    def __init__(self, image: Image.Image, *, studying: bool, earlier: Findings | None = None):
+    def __init__(self, image: Image.Image, *, studying: bool):
         self.image = image
         self.studying = studying
-        self.earlier = earlier or Findings()
 
     def head(self, name: str) -> heads.Head:
         return heads.load(name)

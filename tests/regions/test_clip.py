@@ -35,7 +35,7 @@ def model(folder, monkeypatch):
 def test_a_phrase_finds_its_pictures_and_only_those(model):
     random = np.random.default_rng(1)
     images = [tiny_clip.picture(*thing, random, (200, 180)) for thing in tiny_clip.THINGS]
-    found = [each[model.name].vectors for each in analyse([model], images)]
+    found = [analyse([model], image)[model.name].vectors for image in images]
 
     for thing in tiny_clip.THINGS:
         space, weights, bias = phrases.probe(" ".join(thing).title())

@@ -11,7 +11,7 @@ from indexer.vision.analysers import analyse
 def text_in(image):
     reader = ocr.Reader()
     reader.prepare()
-    return analyse([reader], [image.convert("RGB")])[0][reader.name].text
+    return analyse([reader], image.convert("RGB"))[reader.name].text
 
 
 def with_sign(words):

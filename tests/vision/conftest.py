@@ -14,4 +14,4 @@ def photo():
 @pytest.fixture(scope="session")
 def study():
     """Everything that both passes find in an image."""
-    return lambda image: merge(analyse((GLANCE, *STUDY), [image])[0].values())
+    return lambda image: merge(analyse((GLANCE, *STUDY), image).values())

@@ -6,16 +6,17 @@ from indexer.vision import phrases
 from indexer.vision.analysers import GLANCE, analyse
 from indexer.vision.arrays import sigmoid
 from indexer.vision.evidence import SPACES
+from indexer.vision.networks.runtime import side_by_side
 from tests.library import SAMPLES
 
 
-def glance(*images):
-    return [found["glance"] for found in analyse([GLANCE], images)]
+def glance(image):
+    return analyse([GLANCE], image)["glance"]
 
 
 @pytest.fixture(scope="module")
 def glanced(photo):
-    return dict(zip(SAMPLES, glance(*map(photo, SAMPLES)), strict=True))
+    return dict(zip(SAMPLES, side_by_side(glance, map(photo, SAMPLES)), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_a_close_up_is_none_of_the_scenes(glanced):
 
 
 def test_a_mirrored_crop_is_most_like_its_original(glanced, photo):
-    (copy,) = glance(ImageOps.mirror(ImageOps.crop(photo("motorcycle.png"), 60)))
+    copy = glance(ImageOps.mirror(ImageOps.crop(photo("motorcycle.png"), 60)))
     space = SPACES["content"]
     likeness = {name: found.vectors[space] @ copy.vectors[space] for name, found in glanced.items()}
     assert max(likeness, key=likeness.get) == "motorcycle.png"
@@ -51,11 +52,11 @@ def test_a_word_without_a_detector_matches_softly(glanced, text, name):
     assert max(scores, key=scores.get) == name
 
 
-def test_findings_do_not_depend_on_the_rest_of_the_batch(glanced, photo):
-    (alone,) = glance(photo("rocket.jpg"))
+def test_findings_do_not_depend_on_what_other_threads_do(glanced, photo):
+    alone = glance(photo("rocket.jpg"))
     assert alone.to_bytes() == glanced["rocket.jpg"].to_bytes()
 
 
 def test_the_content_vector_has_unit_length():
-    (blank,) = glance(Image.new("RGB", (64, 64)))
+    blank = glance(Image.new("RGB", (64, 64)))
     assert np.linalg.norm(blank.vectors[SPACES["content"]]) == pytest.approx(1, abs=0.01)

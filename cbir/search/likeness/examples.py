@@ -163,4 +163,4 @@ def _file_findings(file: Path) -> Findings:
     from indexer.vision.analysers import GLANCE, STUDY, analyse
 
     chosen = [GLANCE, *(each for each in STUDY if each.name in ("scenery", "objects"))]
-    return merge(analyse(chosen, [pixels(file)])[0].values())
+    return merge(analyse(chosen, pixels(file)).values())

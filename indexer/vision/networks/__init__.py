@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol
 
-from indexer.vision.networks.runtime import set_threads
-
-__all__ = ["ensure_ready", "set_threads"]
-
 
 class Preparable(Protocol):
     def prepare(self) -> None: ...

@@ -21,19 +21,15 @@ from indexer.vision.networks.store import Network, converted
 T = TypeVar("T")
 CUDA = "CUDAExecutionProvider"
 
-_threads = os.cpu_count() or 1
 _loading = threading.Lock()
-
-
-def set_threads(count: int) -> None:
-    """How many photos are analysed at once."""
-    global _threads
-    _threads = max(1, count)
 
 
 def side_by_side(work: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
     # BLAS would start threads of its own under each of ours, and they spin while they wait.
-    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_threads) as pool:
+    with (
+        _thread_pools().limit(limits=1, user_api="blas"),
+        ThreadPoolExecutor(os.cpu_count()) as pool,
+    ):
         return list(pool.map(work, *arguments))
 
 
