@@ -1,11 +1,7 @@
 # Build from the repository's root: docker build -f docker/Dockerfile -t cbir .
 FROM python:3.11-slim-bookworm
 
-# PyTorch only converts the models, so its small CPU build will do.
-RUN pip install --no-cache-dir --index-url https://download.pytorch.org/whl/cpu \
-    "torch~=2.14" "torchvision~=0.29"
-COPY . /source
-RUN pip install --no-cache-dir "/source[postgres]"
+RUN --mount=target=/source pip install --no-cache-dir "/source[postgres]"
 
 RUN useradd --uid 1000 --no-create-home --home-dir /models cbir \
     && install -d -o cbir -g cbir /data /models

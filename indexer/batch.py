@@ -13,7 +13,7 @@ from PIL import Image
 
 from indexer import reading, recording
 from indexer.decoding.metadata import clean
-from indexer.errors import IndexerError, UnreadablePhoto
+from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 from indexer.jobs import stage_of
 from indexer.models import Stage
 from indexer.reading import Reader, Work
@@ -29,11 +29,8 @@ def prepare(stage: Stage) -> None:
 
 def rehearse(stage: Stage) -> None:
     """Analyse a blank picture. If that fails too, then no photo is to blame."""
-    blank = [Image.new("RGB", (64, 64))]
     try:
-        [glanced] = analysers.analyse(_of_stage(Stage.GLANCE), blank, None)
-        if stage == Stage.STUDY:
-            analysers.analyse(_of_stage(stage), blank, [glanced["glance"]])
+        analysers.analyse(_of_stage(stage), Image.new("RGB", (64, 64)))
     except IndexerError:
         raise
     except Exception as error:
@@ -50,18 +47,24 @@ def probe(lease_id: int) -> None:
             shutil.disk_usage(work.file.location)
 
 
-def run(lease_id: int, beat: Callable[[], None], *, thumbnails: bool) -> None:
+def run(lease_id: int, beat: Callable[[], None], *, remote: bool) -> None:
     """Do the leased jobs. A thread takes a photo from file to findings, and waits for no other."""
     started = time.monotonic()
     batch = reading.leased(lease_id)
     with (
-        closing(Reader(keep_thumbnails=thumbnails)) as reader,
+        closing(Reader(keep_thumbnails=not remote)) as reader,
         ThreadPoolExecutor(settings.THREADS + READ_AHEAD) as threads,
     ):
         for job in as_completed([threads.submit(_do, work, reader) for work in batch]):
             job.result()
             beat()
     recording.record(lease_id, batch, time.monotonic() - started)
+    if remote and batch and all(isinstance(work.error, PhotoOffline) for work in batch):
+        # Or a worker that lacks a mount would race through the queue, taking it all offline.
+        raise IndexerError(
+            f"A worker cannot reach photos that the server has seen. {clean(str(batch[0].error))} "
+            "Mount them at the same path on every machine."
+        )
 
 
 def _do(work: Work, reader: Reader) -> None:
@@ -69,8 +72,7 @@ def _do(work: Work, reader: Reader) -> None:
         return
     try:
         with reader.cores:
-            earlier = [work.glance] if work.glance else None
-            [work.found] = analysers.analyse(_named(work.wanted), [image], earlier)
+            work.found = analysers.analyse(_named(work.wanted), image)
     except IndexerError:
         raise
     except Exception as error:

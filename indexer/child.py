@@ -32,7 +32,7 @@ THREAD_COUNTS = (
 class Setup:
     settings: dict[str, Any]
     background: bool  # give way to whatever else the machine is doing
-    thumbnails: bool
+    remote: bool  # it may be on another machine than the server and its thumbnails
 
 
 def main(pipe: Connection, setup: Setup) -> None:
@@ -60,7 +60,7 @@ def _serve(pipe: Connection, setup: Setup) -> None:
         "prepare": batch.prepare,
         "rehearse": batch.rehearse,
         "probe": batch.probe,
-        "run": partial(batch.run, beat=partial(pipe.send, BEAT), thumbnails=setup.thumbnails),
+        "run": partial(batch.run, beat=partial(pipe.send, BEAT), remote=setup.remote),
     }
     while True:
         request, argument = pipe.recv()

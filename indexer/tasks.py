@@ -42,7 +42,7 @@ app.conf.update(
 
 @cache
 def _worker() -> Worker:
-    return Worker(thumbnails=False)
+    return Worker(remote=True)
 
 
 @signals.worker_shutdown.connect  # type: ignore[untyped-decorator]

@@ -83,7 +83,7 @@ class Worker:
         self,
         *,
         background: bool = False,
-        thumbnails: bool = True,
+        remote: bool = False,
         stop: threading.Event | None = None,
     ) -> None:
         self._setup = child.Setup(
@@ -93,7 +93,7 @@ class Worker:
                 "THREADS": settings.THREADS,
             },
             background=background,
-            thumbnails=thumbnails,
+            remote=remote,
         )
         self._stop = stop or threading.Event()
         self._child: Child | None = None

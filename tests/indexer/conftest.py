@@ -55,8 +55,8 @@ class Library:
             self.run(claimed[0])
         return dict(self.runs)
 
-    def run(self, lease):
-        batch.run(lease.id, lambda: None, thumbnails=True)
+    def run(self, lease, remote=False):
+        batch.run(lease.id, lambda: None, remote=remote)
         leases.release(lease)
 
     def ids(self):

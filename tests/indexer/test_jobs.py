@@ -189,3 +189,11 @@ def test_batches_leave_no_pictures_in_memory(library):
         library.write(f"{number}.jpg", jpeg(number)[: 700 if number % 4 == 0 else None])
     assert library.index()["far"] == 30
     assert pictures() <= before
+
+
+def test_a_worker_that_lacks_the_photos_says_so(five, tmp_path):
+    five.root.rename(tmp_path / "elsewhere")
+    with pytest.raises(IndexerError, match=r"0\.jpg cannot be read.*same path"):
+        five.run(claim()[0], remote=True)
+    (tmp_path / "elsewhere").rename(five.root)
+    assert five.index()["far"] == 5
