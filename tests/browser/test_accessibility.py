@@ -9,7 +9,7 @@ PAGES = {
     "/": ".cover",
     "/?q=cup+and+no+kids": ".tile",
     "/?q=cat&photo={cat}": "#details .squares",
-    "/compose/?q=like:{cat}+region:0,0,0.5,0.5+and+cat+in+box(0,0,1,0.9)+and+texture+at+most+90%25": "#outcome",
+    "/compose/?q=like:{cat}+region:0,0,0.5,0.5+and+cat+in+box(0,0,1,0.9)": "#outcome",
     "/saved/": ".albums li, .empty",
     "/words/?word=cat": "#word .tile",
     "/teach/": "#corrections + div",

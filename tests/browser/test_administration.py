@@ -9,6 +9,7 @@ from tests.browser.visitor import Visitor, answer, expect_first, press, results,
 
 def test_an_empty_library_asks_for_a_folder_and_fills_as_it_is_indexed(browser, samples, tmp_path):
     (tmp_path / "home/Pictures").mkdir(parents=True)
+    (tmp_path / "home/Music").mkdir()
     shutil.copy(samples / "cat.png", tmp_path / "home/Pictures")
     with serving(tmp_path / "data") as server, Visitor(browser, server) as visitor:
         visitor.expects_errors("400")
@@ -17,14 +18,16 @@ def test_an_empty_library_asks_for_a_folder_and_fills_as_it_is_indexed(browser, 
         press(page, "Choose a folder")
         answer(page, "Add this folder", {"On the machine": str(tmp_path / "nowhere")})
         expect(sheet(page).get_by_role("alert")).to_contain_text("nowhere")
+        answer(page, "Add this folder", {"On the machine": str(tmp_path / "home/Music")})
+        expect(page.get_by_text("No photos were found")).to_be_visible()
+        press(page, "Choose a folder")
         answer(page, "Add this folder", {"On the machine": str(tmp_path / "home/Pictures")})
-        expect(page.get_by_text("Glanced at")).to_be_visible()
         expect_first(page, "cat.png")
 
         page.get_by_role("link", name="Library").click()
         press(page, f"Forget {tmp_path / 'home/Pictures'}")
         answer(page, "Forget")
-        expect(page.get_by_text("None yet")).to_be_visible()
+        expect(page.locator("#folders li")).to_have_count(1)
     assert (tmp_path / "home/Pictures/cat.png").exists()
 
 
@@ -39,7 +42,9 @@ def test_indexing_is_paused_resumed_and_asked_for_again(browser, indexed):
         sheet(page).get_by_label("Analysers").select_option("objects")
         answer(page, "Reindex")
         press(page, "Resume")
-        expect(page.get_by_text("8 files waiting to be indexed")).to_be_visible()
+        page.goto("/")
+        expect(page.get_by_label("Indexing")).to_contain_text("8 files waiting to be indexed")
+        expect(page.get_by_label("Indexing")).to_contain_text("Glanced at8 of 8")
 
 
 def test_a_failed_file_is_listed_with_its_reason(page, server):
@@ -75,7 +80,7 @@ def test_a_viewer_signs_in_and_sees_only_what_they_can_use(browser, server, page
         page.get_by_label("Password").fill("compilers are fun")
         press(page, "Sign in")
         expect(page.get_by_role("heading", name="cat", exact=True)).to_be_visible()
-        expect(page.locator("main").get_by_role("button")).to_have_count(0)
+        expect(page.locator("main header, #word").get_by_role("button")).to_have_count(0)
         expect(page.get_by_role("link", name="Library")).to_have_count(0)
 
         search(page, "cat")

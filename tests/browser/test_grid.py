@@ -26,6 +26,7 @@ def fetched(page, server):
             "name": f"#{index}",
             "width": width,
             "height": height,
+            "taken": f"{2020 - index // 10_000}-07-31T18:05:00",
         }
 
     def respond(route):
@@ -68,6 +69,13 @@ def test_a_far_jump_fetches_only_where_it_lands_and_back_returns_there(page, fet
     expect(page.get_by_text("70,051 of 100,000")).to_be_visible()
     page.go_back()
     expect(tile(page, 70_050)).to_be_in_viewport()
+
+
+def test_scrolling_in_order_of_date_says_which_month_is_reached(page, fetched):
+    page.get_by_label("Order").select_option("newest")
+    expect(page.locator("[aria-busy]#search-page")).to_have_count(0)
+    page.evaluate("scrollTo(0, document.querySelector('#grid').offsetHeight * 0.35)")
+    expect(page.locator("#month")).to_have_text("July 2017")
 
 
 def test_the_keys_move_through_all_of_it(page, fetched):

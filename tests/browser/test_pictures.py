@@ -71,8 +71,16 @@ def test_a_sketch_of_night_finds_the_stars(page):
     press(page, "Black")
     page.get_by_label("Brush").fill("200")
     for y in 0.25, 0.75:
-        drag(page, page.locator("canvas"), (0.02, y), (0.98, y))
+        drag(page, page.locator("canvas"), (0.3, y), (0.98, y))
     expect_first(page, "stars.jpg")
+
+    page.reload()
+    expect(page.locator("#sketch-part")).to_have_attribute("open", "")
+    opacity = (
+        "x => document.querySelector('canvas').getContext('2d').getImageData(x, 90, 1, 1).data[3]"
+    )
+    page.wait_for_function(opacity, arg=400)
+    assert page.evaluate(opacity, 5) == 0, "what was left bare is still bare"
 
 
 def test_a_labelled_box_is_moved_with_the_keys(page):
@@ -84,7 +92,7 @@ def test_a_labelled_box_is_moved_with_the_keys(page):
     page.keyboard.press("Shift+ArrowDown")
     press(page, "Remove person")
     expect_first(page, "cat.png")
-    assert asked(page) == "cat in box(0.32,0.3,0.72,0.72)"
+    assert asked(page) == "cat in box(0.37,0.35,0.67,0.67)"
 
 
 def test_sliders_ask_for_a_range(page):

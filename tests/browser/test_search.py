@@ -61,9 +61,19 @@ def test_strictness_near_misses_and_order(page):
     search(page, "cat or brightness at least 1%")
     page.get_by_label("Order").select_option("oldest")
     page.get_by_label("Strictness").fill("99")
+    expect(page).to_have_url(re.compile("min_score=0.99"))
     page.reload()
     expect(page.get_by_label("Order")).to_have_value("oldest")
     expect(page.locator("#strictness-value")).to_have_text("99%")
+
+
+def test_what_matched_is_outlined_in_the_grid(page):
+    page.goto("/?q=cup")
+    outline = page.locator(".outlines").first
+    expect(outline).to_have_css("opacity", "0")
+    press(page, "Outline what matched")
+    expect(outline).to_have_css("opacity", "1")
+    assert 20 < outline.locator("path").bounding_box()["width"] < outline.bounding_box()["width"]
 
 
 def test_a_fault_is_marked_in_place_and_a_suggestion_mends_it(visitor, page):
@@ -95,7 +105,7 @@ def test_a_lost_server_is_said_and_can_be_tried_again(visitor, page):
 
 
 def test_a_search_is_saved_deleted_and_brought_back(page):
-    page.goto("/?q=cat")
+    page.goto("/?q=cat&min_score=0.5")
     press(page, "Save this search")
     answer(page, "Save", {"Name": "<b>Cats</b>"})
     press(page, "Show")
@@ -104,6 +114,7 @@ def test_a_search_is_saved_deleted_and_brought_back(page):
     press(page, "Undo")
     page.get_by_role("link", name="<b>Cats</b> 1").click()
     expect_first(page, "cat.png")
+    assert asked(page, "min_score") == "0.5"
 
 
 def test_results_are_exported(page):

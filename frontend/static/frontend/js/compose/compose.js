@@ -8,6 +8,7 @@ import { get, latestOnly, onRefusal, withParameters } from "../lib/api.js";
 import { byId, debounce, el, emptyState, fill } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { allOf } from "../lib/query.js";
+import { outlines } from "../photos/boxes.js";
 import { Grid } from "../photos/grid.js";
 import { Results } from "../photos/results.js";
 import { photoLink } from "../photos/thumbnails.js";
@@ -22,7 +23,7 @@ const examples = examplesControl(updateSoon);
 const controls = [sketchControl(updateSoon), examples, rangesControl(updateSoon)];
 
 let query = "";
-const grid = new Grid(byId("grid"), (photo) => photoLink(photo, searchUrl(query, { photo: photo.id })));
+const grid = new Grid(byId("grid"), (photo) => [photoLink(photo, searchUrl(query, { photo: photo.id })), outlines(photo)]);
 
 async function update() {
   const signal = fresh();
@@ -39,7 +40,11 @@ async function search(signal) {
     return show(null, emptyState("shapes", "Ask without words", "Add an example photo, paint a sketch or move a slider. Results appear here as you go."));
   }
   const results = await Results.fetch({ q: query }, signal);
-  show(results, results.answer.notes.map((note) => el("p.muted.small", {}, note)));
+  show(results, [
+    results.answer.notes.map((note) => el("p.muted.small", {}, note)),
+    !results.count && emptyState("search-x", "No photo fits all of this", "Ask for less, or look at those that come closest.",
+      el("a.button", { href: searchUrl(query, { min_score: 0 }) }, "Show the closest")),
+  ]);
 }
 
 function show(results, remarks) {

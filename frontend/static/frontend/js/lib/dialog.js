@@ -20,14 +20,14 @@ export function openDialog(title, content, { wide = false } = {}) {
  * Shows `content` as a form, and passes its values to `action`. If the API refuses them, the form
  * stays, with the reason and all that was typed. Resolves once `action` succeeds, and only then.
  */
-export function ask({ title, content, confirm, action, wide }) {
+export function ask({ title, content, confirm, action, wide, destroys }) {
   const refusal = el("p.callout.danger", { role: "alert", hidden: true });
   const form = el("form.stack", {},
     content,
     refusal,
     el("div.row.end", {},
       el("button.button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-      el("button.button.primary", {}, confirm),
+      el(destroys ? "button.button.primary.danger" : "button.button.primary", {}, confirm),
     ),
   );
   const dialog = openDialog(title, form, { wide });

@@ -8,8 +8,7 @@ export const counted = (count, noun, plural = `${noun}s`) => `${number(count)} $
 
 export const moment = (iso) => new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
-/** The time on the camera's clock, which no time zone should shift. */
-export const cameraTime = (iso) => moment(iso.slice(0, 19));
+export const month = (iso) => new Date(iso).toLocaleString([], { year: "numeric", month: "long" });
 
 export function duration(seconds) {
   if (seconds < 60) return "less than a minute";
@@ -19,5 +18,5 @@ export function duration(seconds) {
 }
 
 export function fileSize(bytes) {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)}\u00a0kB` : `${(bytes / 1e6).toFixed(1)}\u00a0MB`;
 }

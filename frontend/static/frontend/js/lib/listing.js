@@ -7,21 +7,27 @@ import { el, fill } from "./dom.js";
  * Keeps `list` filled with a `row(item)` for each item at `path`, or else shows `empty`.
  * Returns the function that loads it, given the request's parameters.
  */
-export function listing(list, path, { row, empty, pageSize = 50 }) {
+export function listing(list, path, { row, empty, waiting = "Loading…", pageSize = 50 }) {
   const fresh = latestOnly();
-  const footer = el("div.listing-end", {}, el("p.muted", {}, "Loading…"));
-  list.after(footer);
+  const footer = el("div.listing-end");
+  const wait = () => fill(footer, el("p.muted", {}, waiting));
+  list.after(wait());
 
-  function append({ results, next }) {
+  async function append({ results, next }) {
+    const goOn = () => follow(next, fresh()).then(append);
     list.append(...results.map(row));
-    const more = el("button.button", { type: "button", onclick: () => follow(next, fresh()).then(append) }, "Show more");
-    fill(footer, next ? more : !list.children.length && empty);
+    if (!next) fill(footer, !list.children.length && empty);
+    else if (results.length) fill(footer, el("button.button", { type: "button", onclick: goOn }, "Show more"));
+    else {
+      wait(); // the server ran out of time before it found any
+      await goOn();
+    }
   }
 
   return async (parameters = {}) => {
     const page = await get(path, { ...parameters, limit: pageSize }, fresh());
     fill(list);
-    append(page);
+    await append(page);
   };
 }
 

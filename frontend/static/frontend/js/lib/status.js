@@ -6,6 +6,7 @@ import { counted, duration, number } from "./format.js";
 
 const BUSY_MS = 2000;
 const IDLE_MS = 10_000;
+const PHOTOS_A_MILLISECOND = 100; // counting a large library is slow, so it is asked less often
 
 /** Calls `show` with the status now and from then on. Returns a function that asks again at once. */
 export function watchStatus(show) {
@@ -17,7 +18,8 @@ export function watchStatus(show) {
       onRefusal((error) => (status = { ...status, problem: error.message })),
     );
     clearTimeout(timer);
-    if (!document.hidden) timer = setTimeout(check, status.pending || !status.photos ? BUSY_MS : IDLE_MS);
+    const rest = (status.pending || !status.photos ? BUSY_MS : IDLE_MS) + (status.photos ?? 0) / PHOTOS_A_MILLISECOND;
+    if (!document.hidden) timer = setTimeout(check, rest);
     show(status);
   }
   document.addEventListener("visibilitychange", () => document.hidden || check());

@@ -2,7 +2,7 @@
 
 import { get, patch, post, remove } from "../lib/api.js";
 import { ask, field, openDialog, select } from "../lib/dialog.js";
-import { byId, el, icon, iconButton, isAdministrator } from "../lib/dom.js";
+import { button, byId, el, icon, iconButton, isAdministrator } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { listing, listRow } from "../lib/listing.js";
 import { toast } from "../lib/toast.js";
@@ -16,7 +16,9 @@ const loadAccounts = isAdministrator && listing(byId("accounts"), "accounts/", {
 /** Shows something that cannot be fetched again, selected and ready to copy. */
 function showOnce(title, text, secret) {
   const line = field(text, { value: secret, readonly: true, onfocus: ({ target }) => target.select() });
-  openDialog(title, line, { wide: true });
+  const copy = () => navigator.clipboard.writeText(secret).then(() => toast("Copied."));
+  // Browsers lend their clipboard only to loopback and TLS.
+  openDialog(title, [line, isSecureContext && el("div.row.end", {}, button("copy", "Copy", copy))], { wide: true });
 }
 
 async function setPassword() {
@@ -61,6 +63,7 @@ async function revoke({ id, name }) {
     title: `Revoke “${name}”?`,
     content: el("p", {}, "Programs that use this token will be refused from now on."),
     confirm: "Revoke",
+    destroys: true,
     action: () => remove(`tokens/${id}/`),
   });
   await loadTokens();
@@ -113,6 +116,7 @@ async function deleteAccount({ id, username }) {
     title: `Delete ${username}?`,
     content: el("p", {}, "Their tokens and saved searches go too. This cannot be undone."),
     confirm: "Delete",
+    destroys: true,
     action: () => remove(`accounts/${id}/`),
   });
   await Promise.all([loadAccounts(), loadTokens()]);

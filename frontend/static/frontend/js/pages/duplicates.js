@@ -5,11 +5,18 @@ import { counted, fileSize } from "../lib/format.js";
 import { listing } from "../lib/listing.js";
 import { photoLink } from "../photos/thumbnails.js";
 
+function file(path) {
+  const [, folder, name] = path.match(/^(.*?)([^/\\]*)$/s);
+  return el("p", {}, name, el("br"), el("span.muted", {}, folder));
+}
+
 function copy(photo) {
-  return el("li.stack.tight", {},
+  return el("li", {},
     el("div.tile", {}, photoLink(photo)),
-    el("strong.small", {}, `${photo.width} × ${photo.height}, ${fileSize(photo.files[0].size)}`),
-    photo.files.map(({ path }) => el("p.muted.small", {}, path)),
+    el("div.stack.tight.small", {},
+      el("strong", {}, `${photo.width} × ${photo.height}, ${fileSize(photo.files[0].size)}`),
+      photo.files.map(({ path }) => file(path)),
+    ),
   );
 }
 
@@ -24,5 +31,6 @@ function group({ kind, photos }) {
 listing(byId("groups"), "duplicates/", {
   row: group,
   pageSize: 20,
+  waiting: "Looking for copies…",
   empty: emptyState("copy-check", "No duplicates", "Every photo that has been indexed is one of a kind."),
 })();

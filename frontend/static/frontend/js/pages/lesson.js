@@ -6,15 +6,17 @@ import { ask } from "../lib/dialog.js";
 import { byId, el, fill, iconButton, section } from "../lib/dom.js";
 import { chooseFiles, uploadAll } from "../lib/examples.js";
 import { record, taughtPath, teach } from "../lib/teaching.js";
+import { toastWhile } from "../lib/toast.js";
 import { drawBox } from "../photos/boxes.js";
 import { pickPhotos } from "../photos/photo-picker.js";
 import { pickRegions } from "../photos/region-picker.js";
 import { thumbnail } from "../photos/thumbnails.js";
 
-const PROPOSALS = 12;
+const PROPOSALS = 8;
 const word = parameter("word");
 const path = taughtPath(word);
 const fresh = latestOnly();
+const proposals = byId("proposals");
 
 async function load() {
   const signal = fresh();
@@ -30,29 +32,31 @@ async function load() {
   fill(byId("examples"), group("These show it", true), group("These do not", false),
     !taught && el("p.muted", {}, "Choose some from the library, or drop photos on this page."));
   byId("next").hidden = !taught?.positives;
-  if (taught?.positives && byId("proposals").children.length < PROPOSALS / 2) await propose(signal);
+  if (taught?.positives) await propose(signal);
 }
 
-// Those on show stay in their places, so that the next click lands where it was aimed.
+// A new photo takes the place of one that was judged, so that the others stay where they are.
 async function propose(signal) {
-  const { results } = await get(`${path}proposals/`, { limit: PROPOSALS }, signal);
-  const shown = new Set([...byId("proposals").children].map((tile) => Number(tile.dataset.id)));
-  const others = results.filter(({ id }) => !shown.has(id)).slice(0, PROPOSALS - shown.size);
-  byId("proposals").append(...others.map(proposalTile));
-  byId("next").hidden = !byId("proposals").children.length;
+  const { results } = await get(`${path}proposals/`, { limit: 2 * PROPOSALS }, signal);
+  const tiles = [...proposals.children];
+  const unseen = results.filter(({ id }) => !tiles.some((tile) => Number(tile.dataset.id) === id)).map(proposalTile);
+  for (const tile of tiles.filter((each) => each.matches(".answered"))) {
+    const [hadFocus, next] = [tile.matches(":focus-within"), unseen.shift()];
+    tile.replaceWith(...(next ? [next] : []));
+    if (hadFocus) (next?.querySelector("button") ?? proposals).focus({ preventScroll: true });
+  }
+  proposals.append(...unseen.slice(0, PROPOSALS - proposals.children.length));
+  byId("next").hidden = !proposals.children.length;
 }
 
 async function judge(ids, positive) {
   if (ids.length) await post(`${path}examples/`, { examples: ids.map((id) => ({ example: String(id), positive })) });
-  await load();
 }
 
 function proposalTile(photo) {
   const answer = (positive) => async () => {
-    await post(`${path}examples/`, { examples: [{ example: String(photo.id), positive }] });
-    const following = tile.nextSibling ?? tile.previousSibling;
-    if (tile.matches(":has(:focus-visible)")) following?.querySelector("button").focus();
-    tile.remove();
+    await judge([photo.id], positive);
+    tile.classList.add("answered");
     await load();
   };
   const tile = el("li.tile", { "data-id": photo.id },
@@ -80,7 +84,7 @@ function exampleTile(example) {
   );
 }
 
-const addExamples = (examples) => judge(examples.map(({ id }) => id), true);
+const addExamples = (examples) => toastWhile("Learning…", judge(examples.map(({ id }) => id), true).then(load));
 
 byId("try").href = searchUrl(word);
 byId("upload-example").addEventListener("click", () => chooseFiles().then(uploadAll).then(addExamples));
@@ -94,6 +98,7 @@ byId("forget").addEventListener("click", async () => {
     title: `Forget “${word}”?`,
     content: el("p", {}, "The word and all your answers about it will be gone. No photo is touched."),
     confirm: "Forget",
+    destroys: true,
     action: () => remove(path),
   });
   visit("/teach/");

@@ -78,6 +78,7 @@ function forget({ id, path }) {
     title: "Forget this folder?",
     content: el("p", {}, "The photos in ", el("code", {}, path), " will no longer be found. The files stay as they are."),
     confirm: "Forget",
+    destroys: true,
     action: () => remove(`folders/${id}/`),
   });
 }

@@ -60,6 +60,7 @@ export function deleteWord({ name }) {
     title: `Delete “${name}”?`,
     content: el("p", {}, "Saved searches that use this word will stop working."),
     confirm: "Delete",
+    destroys: true,
     action: () => remove(wordPath(name)),
   });
 }

@@ -1,33 +1,37 @@
 // Browses the ontology: each word's family, what it rests on, and photos of it.
 
-import { parameter, searchUrl } from "../lib/address.js";
+import { isPlainClick, parameter, searchUrl } from "../lib/address.js";
 import { get, latestOnly, onRefusal, withParameters } from "../lib/api.js";
 import { button, byId, debounce, el, emptyState, facts, fill, icon, isAdministrator, section } from "../lib/dom.js";
 import { counted, number } from "../lib/format.js";
 import { listing } from "../lib/listing.js";
 import { lessonUrl } from "../lib/teaching.js";
-import { photoLink } from "../photos/thumbnails.js";
+import { coverLink, photoLink } from "../photos/thumbnails.js";
 import { defineWord, deleteWord, editWord, importWords, wordPath } from "./word-editor.js";
 
-const PHOTOS_SHOWN = 10;
+const PHOTOS_SHOWN = 12;
+const COVERS_SHOWN = 16;
 const MOST_DETECTORS = 8;
 const fresh = latestOnly();
 
 const wordUrl = (word) => withParameters(location.pathname, { word });
 
-function wordLink(selector, name, ...content) {
-  const onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+/** Makes a link show its word without loading the page afresh. */
+function opening(name, link) {
+  link.addEventListener("click", (event) => {
+    if (!isPlainClick(event)) return;
     event.preventDefault();
     open(name);
-  };
-  return el(selector, { href: wordUrl(name), onclick, "data-word": name }, content);
+  });
+  return link;
 }
+
+const wordLink = (selector, name, ...content) => opening(name, el(selector, { href: wordUrl(name), "data-word": name }, content));
 
 const loadWords = listing(byId("words"), "words/", {
   empty: el("p.muted", {}, "No such word."),
   row: ({ name, label, count }) => el("li", {},
-    wordLink("a", name, el("span.clipped", {}, label), " ", el("small.muted", {}, count ? number(count) : ""))),
+    wordLink(count === 0 ? "a.muted" : "a", name, el("span.clipped", {}, label), " ", el("small.muted", {}, count ? number(count) : ""))),
 });
 
 const filterWords = () => loadWords({ q: byId("filter").value.trim(), own: byId("own").checked }).then(markCurrent);
@@ -48,13 +52,20 @@ const afterChange = (name) => Promise.all([open(name), filterWords()]);
 async function showWord() {
   const [name, signal] = [parameter("word"), fresh()];
   markCurrent();
-  if (!name) return fill(byId("word"), emptyState("book-open", "Choose a word", "See its synonyms, its broader and narrower words, and your photos of it."));
+  if (!name) return fill(byId("word"), commonest(await get("overview/", {}, signal)));
   const word = await get(wordPath(name), {}, signal);
   const photos = el("div.squares");
   fill(byId("word"), describe(word, photos));
   // Words for places and relations are not searches by themselves.
   const { results } = await get("search/", { q: word.name, limit: PHOTOS_SHOWN }, signal).catch(onRefusal(() => ({ results: [] })));
   fill(photos, results.map((photo) => el("div.tile", {}, photoLink(photo, searchUrl(word.name, { photo: photo.id })))));
+}
+
+function commonest({ facets }) {
+  const covers = facets.filter(({ group }) => group !== "examples").sort((a, b) => b.count - a.count).slice(0, COVERS_SHOWN);
+  if (!covers.length) return emptyState("book-open", "Choose a word", "See its synonyms, its broader and narrower words, and your photos of it.");
+  const link = ({ query, count, cover }) => opening(query, coverLink(wordUrl(query), { label: query, count, cover }));
+  return section("Commonest in this library", el("div.covers", {}, covers.map(link)));
 }
 
 function describe(word, photos) {

@@ -6,7 +6,7 @@ import { boxStyle } from "./boxes.js";
 const LEAST_SIDE = 0.04;
 const STEP = 0.02;
 const NUDGES = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] };
-export const MIDDLE = [0.3, 0.3, 0.7, 0.7];
+export const MIDDLE = [0.35, 0.35, 0.65, 0.65];
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 

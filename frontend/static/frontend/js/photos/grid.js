@@ -25,7 +25,7 @@ export class Grid {
   // Waits for the scrollbar to rest, so that dragging it far fetches only where it lands.
   #fetchSoon = debounce(() => this.#fetchMissing(), 60);
 
-  /** `tile(photo, index)` makes the contents of a cell, a link first. */
+  /** `tile(photo)` makes a cell's contents, a link first. `element` gets an `arrival` event with each page. */
   constructor(element, tile) {
     this.#element = element;
     this.#tile = tile;
@@ -51,6 +51,13 @@ export class Grid {
     const cell = this.#element.querySelector(`[data-index="${index}"]`);
     cell?.firstChild.focus({ preventScroll: true });
     cell?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** The first photo in view, once the grid has been scrolled into and that photo has arrived. */
+  photoAtTop() {
+    const cells = this.#top < 0 ? [...this.#element.querySelectorAll("[data-index]")] : [];
+    const cell = cells.find((each) => each.getBoundingClientRect().top > 0);
+    return cell && this.#results.at(Number(cell.dataset.index));
   }
 
   get #count() {
@@ -123,7 +130,7 @@ export class Grid {
   #cell({ left, top, width, height }, photo, index) {
     const style = { left: px(left), top: px(top), width: px(width), height: px(height) };
     if (!photo) return el("div.tile", { style });
-    const cell = el("div.tile", { style, "data-index": index }, this.#tile(photo, index));
+    const cell = el("div.tile", { style, "data-index": index }, this.#tile(photo));
     setTabStop(cell, index === this.#current);
     return cell;
   }
@@ -131,6 +138,7 @@ export class Grid {
   async #fetchMissing() {
     await Promise.all([...this.#pages.keys()].map((number) => this.#results.load(number)));
     this.#update();
+    this.#element.dispatchEvent(new Event("arrival"));
   }
 
   #makeCurrent(cell) {

@@ -8,6 +8,7 @@ import { BoxEditor, MIDDLE } from "./box-editor.js";
 import { drawBox } from "./boxes.js";
 
 const MOST_NAMED = 12;
+const UNNAMED = "region";
 
 const area = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
 
@@ -16,7 +17,8 @@ export async function pickRegions(id, boxes, title) {
   const { regions } = await get(`examples/${id}/regions/`);
   const hint = el("div.boxes.hint");
   const preview = (region) => fill(hint, region && drawBox(region));
-  const choose = (region) => region && editor.add({ ...region });
+  const isChosen = (region) => editor.items.some(({ box }) => String(box) === String(region.box));
+  const choose = (region) => region && !isChosen(region) && editor.add({ ...region });
   const smallestAt = ([x, y]) => regions
     .filter(({ box: [x0, y0, x1, y1] }) => x0 <= x && x <= x1 && y0 <= y && y <= y1)
     .sort((a, b) => area(a) - area(b))[0];
@@ -38,7 +40,7 @@ export async function pickRegions(id, boxes, title) {
       el("div.picture", {}, el("img", { src: exampleImage(id), alt: "" }), hint, editor.element),
       el("div.row", {},
         button("square-dashed", "Add a box", () => editor.add({ box: MIDDLE })),
-        regions.filter((region) => region.label).slice(0, MOST_NAMED).map(chip),
+        regions.filter(({ label }) => label !== UNNAMED).slice(0, MOST_NAMED).map(chip),
       ),
     ],
     confirm: "Done",

@@ -11,8 +11,8 @@ export class Results {
   #pages = new Map();
   #requests = new Map();
 
-  static async fetch(parameters, signal) {
-    const answer = await get("search/", { ...parameters, limit: PAGE_SIZE, facets: true }, signal);
+  static async fetch(parameters, signal, { facets = false } = {}) {
+    const answer = await get("search/", { ...parameters, limit: PAGE_SIZE, facets }, signal);
     return new Results(parameters, answer);
   }
 

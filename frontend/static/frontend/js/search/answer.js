@@ -1,11 +1,13 @@
 // All that surrounds the grid: the reading, notes, count, strictness, order and facets.
 
 import { searchUrl } from "../lib/address.js";
-import { byId, el, emptyState, fill, icon } from "../lib/dom.js";
+import { byId, debounce, el, emptyState, fill, icon } from "../lib/dom.js";
 import { counted, number, percent } from "../lib/format.js";
 import { allOf } from "../lib/query.js";
+import { strip } from "../lib/strip.js";
+import { rememberedSwitch } from "../lib/switch.js";
 import { MOST_PHOTOS } from "../photos/grid.js";
-import { changed, currentSearch, go } from "./history.js";
+import { changed, currentSearch, go, orderOf } from "./history.js";
 import { exportSearch, saveSearch } from "./keeping.js";
 import { readingChips } from "./reading.js";
 
@@ -19,28 +21,34 @@ export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   if (!answer) return;
   fill(byId("reading"), readingChips(answer.parts));
   fill(byId("notes"), answer.notes.map((note) => el("li", {}, icon("info"), note)));
-  fill(byId("facets"), q && answer.facets.map((facet) => facetChip(facet, answer.parts)));
+  fill(byId("facets"), answer.facets.length > 0 && strip(answer.facets.map((facet) => facetChip(facet, answer.parts)), "Narrow the search"));
   byId("count").textContent = nearMisses ? counted(answer.count, "near miss", "near misses") : counted(answer.count, "photo");
   byId("tuning").hidden = byId("save").hidden = byId("sort").options[0].hidden = !q;
+  byId("outline").hidden = !answer.results.some((photo) => photo.regions.length);
   byId("near-misses").ariaPressed = Boolean(nearMisses);
   byId("export").disabled = !answer.count || Boolean(nearMisses);
-  byId("sort").value = sort || (q ? "score" : "newest");
+  byId("sort").value = orderOf({ q, sort });
   strictness.value = answer.cutoff * 100;
   showStrictness();
 }
 
 function facetChip({ query, count }, parts) {
   const href = changed({ q: allOf([...parts, query]) });
-  return el("li", {}, el("a.chip", { href }, icon("plus"), query, " ", el("small", {}, number(count))));
+  return el("a.chip", { href }, icon("plus"), query, " ", el("small", {}, number(count)));
 }
 
 function ending({ count, cutoff }, q, nearMisses) {
-  if (count > MOST_PHOTOS) return el("p.empty.muted", {}, `These are the first ${number(MOST_PHOTOS)}. Narrow the search to see others.`);
-  if (count || !q) return null;
+  if (count > MOST_PHOTOS) return el("p.last-line", {}, `These are the first ${number(MOST_PHOTOS)}. Narrow the search to see others.`);
+  if (!q || (count && (nearMisses || !cutoff))) return null;
+  const closest = changed({ near_misses: true });
+  if (count) return el("p.last-line", {}, `No other photo is at least ${percent(cutoff)} likely to match. `, el("a", { href: closest }, "Show near misses"));
   const home = el("a.button", { href: searchUrl("") }, "See what the library has");
-  if (nearMisses) return emptyState("search-x", "Nothing comes close", "No other photo shows any sign of this.", home);
-  return emptyState("search-x", "No photo matches", `None is at least ${percent(cutoff)} likely to show this.`,
-    el("a.button.primary", { href: changed({ near_misses: true }) }, "Show near misses"), home);
+  if (nearMisses || !cutoff) {
+    return emptyState("search-x", "Nothing comes close", "No other photo shows much sign of this.",
+      cutoff > 0 && el("a.button.primary", { href: changed({ near_misses: "", min_score: 0 }) }, "Rank them all anyway"), home);
+  }
+  return emptyState("search-x", "No photo matches", `None is at least ${percent(cutoff)} likely to match.`,
+    el("a.button.primary", { href: closest }, "Show near misses"), home);
 }
 
 function showStrictness() {
@@ -48,8 +56,10 @@ function showStrictness() {
 }
 
 strictness.addEventListener("input", showStrictness);
-strictness.addEventListener("change", () => go(changed({ min_score: strictness.value / 100 })));
+// After a pause, since each press of an arrow key is a change.
+strictness.addEventListener("change", debounce(() => go(changed({ min_score: strictness.value / 100 })), 200));
 byId("near-misses").addEventListener("click", () => go(changed({ near_misses: !currentSearch().near_misses })));
 byId("sort").addEventListener("change", ({ target }) => go(changed({ sort: target.value })));
+rememberedSwitch(byId("outline"), false, (isOn) => byId("grid").classList.toggle("outlined", isOn));
 byId("save").addEventListener("click", () => saveSearch(currentSearch()));
 byId("export").addEventListener("click", () => exportSearch(currentSearch(), shown.count));

@@ -3,8 +3,8 @@
 import { searchUrl } from "../lib/address.js";
 import { get, latestOnly, onRefusal, post, withParameters } from "../lib/api.js";
 import { button, byId, el, facts, fill, icon, isAdministrator, section } from "../lib/dom.js";
-import { cameraTime, fileSize, percent } from "../lib/format.js";
-import { ASPECTS, likePhoto } from "../lib/query.js";
+import { fileSize, moment, percent } from "../lib/format.js";
+import { ASPECTS, likePhoto, readLike } from "../lib/query.js";
 import { toast } from "../lib/toast.js";
 import { squares } from "../photos/thumbnails.js";
 import { correspondences } from "./correspondences.js";
@@ -46,8 +46,8 @@ function load(photo, answer, point, signal) {
 }
 
 async function why(photo, answer, signal) {
-  const { explanation } = await get(`photos/${photo.id}/why/`, { q: answer.reading }, signal);
-  return section("Why this matched", [
+  const { explanation, score } = await get(`photos/${photo.id}/why/`, { q: answer.reading }, signal);
+  return section(score < answer.cutoff ? "Why this fell short" : "Why this matched", [
     reasons([explanation]),
     photo.provisional && el("p.muted.small", {}, "Provisional: this photo has only been glanced at so far."),
     el("div.row", {},
@@ -61,17 +61,18 @@ async function why(photo, answer, signal) {
 function reasons(nodes) {
   return el("ul.reasons", {}, nodes.map(({ description, value, seen, children }) => el("li", {},
     el("div.reason", {},
-      el("span", {}, description),
-      source(seen, value),
+      el("span", {}, ASPECTS[readLike(description)?.aspect] ?? description),
+      source(seen, value, children),
       el("strong", {}, percent(value)),
     ),
     children.length > 0 && reasons(children),
   )));
 }
 
-function source(seen, value) {
-  if (!seen) return el("span.badge", {}, "inferred");
-  return value < FAINT ? el("span.badge", {}, "not seen") : el("span.badge.accent", {}, "seen");
+/** Whether a detector saw it. What rests on other lines is explained by those. */
+function source(seen, value, children) {
+  if (seen && value >= FAINT) return el("span.badge.accent", {}, "seen");
+  return children.length || value < FAINT ? el("span") : el("span.badge", {}, "inferred");
 }
 
 async function similar({ id }, signal) {
@@ -92,11 +93,12 @@ function metadata(photo) {
   const reindex = () => post("reindex/", { photo: photo.id }).then(() => toast("Queued for reindexing."));
   return section("Details", [
     facts([
-      ["Taken", photo.taken && el("a", { href: searchUrl(`taken on ${photo.taken.slice(0, 10)}`) }, cameraTime(photo.taken))],
+      ["Taken", photo.taken && el("a", { href: searchUrl(`taken on ${photo.taken.slice(0, 10)}`) }, moment(photo.taken))],
       ["Camera", photo.camera && link("camera", photo.camera)],
       ["Place", photo.latitude !== null && `${photo.latitude.toFixed(5)}, ${photo.longitude.toFixed(5)}`],
       ["Rating", photo.rating > 0 && "★".repeat(photo.rating)],
       ["Keywords", photo.keywords.length && el("div.row", {}, photo.keywords.map((word) => link("keyword", word)))],
+      ["Text", photo.text && el("p.read-text", {}, photo.text)],
       ["Pixels", `${photo.width} × ${photo.height}`],
       [photo.files.length > 1 ? "Files" : "File", photo.files.map(file)],
     ]),

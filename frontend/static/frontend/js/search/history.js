@@ -1,6 +1,6 @@
 // The search page's state lives in its address, so that Back, reloading and links all work.
 
-import { parameter, searchUrl } from "../lib/address.js";
+import { isPlainClick, parameter, searchUrl } from "../lib/address.js";
 import { debounce } from "../lib/dom.js";
 
 const OPTIONS = ["min_score", "sort", "near_misses", "lang"];
@@ -9,6 +9,8 @@ let render;
 
 /** What the address asks for, as parameters of the API. */
 export const currentSearch = () => Object.fromEntries(["q", ...OPTIONS].map((name) => [name, parameter(name)]));
+
+export const orderOf = ({ q, sort }) => (sort && sort !== "score" ? sort : q ? "score" : "newest");
 
 /** The address of the current search with some of its parameters changed. */
 export function changed(changes) {
@@ -46,8 +48,6 @@ export function followHistory(onAddress) {
   });
   render({});
 }
-
-const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
 function follow(event, { origin, pathname, href }, state) {
   if (origin !== location.origin || pathname !== location.pathname) return;

@@ -8,7 +8,7 @@ import { counted } from "../lib/format.js";
 import { toast } from "../lib/toast.js";
 
 export async function saveSearch({ q, min_score: minScore, sort, lang }) {
-  const search = { q, min_score: minScore || null, sort: sort || undefined, lang: lang || undefined };
+  const search = { q, min_score: minScore ? Number(minScore) : null, sort: sort || undefined, lang: lang || undefined };
   const saved = await ask({
     title: "Save this search",
     content: field("Name", { name: "name", value: q.slice(0, 80) }, "It stays current: new photos that match will join it."),
@@ -26,7 +26,7 @@ export function exportSearch(search, count) {
       `Download ${format.toUpperCase()}`),
   );
   const dialog = openDialog(`Export ${counted(count, "photo")}`, el("ul.list", {},
-    choice(icon("table"), "csv", "A list", "Paths and scores, for a spreadsheet"),
+    choice(icon("table"), "csv", "A list", "Paths and metadata, for a spreadsheet"),
     choice(icon("file-archive"), "zip", "The photos", "The original files, in one archive"),
   ));
 }

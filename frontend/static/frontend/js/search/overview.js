@@ -2,6 +2,7 @@
 
 import { searchUrl } from "../lib/address.js";
 import { byId, el, fill, icon, section } from "../lib/dom.js";
+import { strip } from "../lib/strip.js";
 import { coverLink } from "../photos/thumbnails.js";
 
 const picture = ({ query, count, cover }) => coverLink(searchUrl(query), { label: query, count, cover });
@@ -10,14 +11,14 @@ const example = ({ query }) => el("a.chip", { href: searchUrl(query) }, icon("se
 
 export function showOverview(overview) {
   const facets = overview?.facets ?? [];
-  const strip = (title, group, link) => {
-    const links = facets.filter((facet) => facet.group === group).map((facet) => el("li", {}, link(facet)));
-    return section(title, links.length && el("ul.strip", {}, links), "h2");
+  const row = (title, groups, link) => {
+    const links = facets.filter((facet) => groups.includes(facet.group)).map(link);
+    return section(title, links.length && strip(links), "h2");
   };
   byId("overview").hidden = !facets.length;
   fill(byId("overview"),
-    strip("Try a search", "examples", example),
-    strip("Things", "things", picture),
-    strip("Scenes", "scenes", picture),
+    row("Try a search", ["examples"], example),
+    row("Things", ["things"], picture),
+    row("Scenes", ["scenes", "scenery"], picture),
   );
 }

@@ -6,7 +6,8 @@ import { byId, debounce } from "../lib/dom.js";
 import { Grid } from "../photos/grid.js";
 import { pageOf, Results } from "../photos/results.js";
 import { showAnswer } from "./answer.js";
-import { changed, currentSearch, followHistory, remember, retreat } from "./history.js";
+import { showDates } from "./dates.js";
+import { changed, currentSearch, followHistory, orderOf, remember, retreat } from "./history.js";
 import { watchIndexing } from "./indexing.js";
 import { showOverview } from "./overview.js";
 import { showProblem } from "./problem.js";
@@ -46,7 +47,7 @@ async function search() {
   page.ariaBusy = "true";
   indexing.markFresh();
   const [found, overview, problem] = await Promise.all([
-    Results.fetch(parameters, signal),
+    Results.fetch(parameters, signal, { facets: Boolean(parameters.q) }),
     !parameters.q && get("overview/", {}, signal),
   ]).catch(onRefusal((error) => [null, null, error]));
   results = found;
@@ -103,4 +104,5 @@ addEventListener("correction", () => {
   isCorrected = true;
   if (!isViewing()) render({});
 });
+showDates(() => orderOf(currentSearch()) !== "score" && grid.photoAtTop());
 followHistory(render);

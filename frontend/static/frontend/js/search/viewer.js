@@ -3,6 +3,7 @@
 import PhotoSwipe from "../../vendor/photoswipe/photoswipe.esm.min.js";
 import { byId, el, fill, onKey } from "../lib/dom.js";
 import { number, percent } from "../lib/format.js";
+import { rememberedSwitch } from "../lib/switch.js";
 import { drawBox } from "../photos/boxes.js";
 import { pageOf } from "../photos/results.js";
 import { showDetails } from "./details.js";
@@ -11,6 +12,7 @@ const dialog = byId("viewer");
 const stage = byId("stage");
 const boxes = el("div.boxes");
 const MOST_ENLARGEMENT = 2.5;
+const MOST_LABELS = 4; // more would hide the photo
 
 let swiper = null;
 let results = null;
@@ -89,7 +91,7 @@ function onChange() {
 }
 
 function fillDetails() {
-  if (!byId("details").hidden) showDetails(current(), results.answer, point);
+  if (!byId("details").hidden && current()) showDetails(current(), results.answer, point);
 }
 
 function fitBoxes() {
@@ -102,34 +104,18 @@ function point(regions) {
   if (!swiper) return;
   const matched = (current()?.regions ?? []).map(({ box, label, score }) => ({ box, label: `${label} ${percent(score)}` }));
   boxes.classList.toggle("pointed", Boolean(regions));
-  fill(boxes, (regions ?? matched).map(drawBox));
+  fill(boxes, (regions ?? matched).map(({ box, label }, rank) => drawBox({ box, label: rank < MOST_LABELS && label })));
 }
 
-/** A button and a key that switch something on and off, and remember the choice. */
-function rememberedSwitch(id, key, initially, apply) {
-  let isOn = JSON.parse(localStorage.getItem(id)) ?? initially;
-  const show = () => {
-    byId(id).ariaPressed = isOn;
-    apply(isOn);
-  };
-  const toggle = () => {
-    isOn = !isOn;
-    localStorage.setItem(id, isOn);
-    show();
-  };
-  byId(id).addEventListener("click", toggle);
-  onKey(dialog, key, toggle);
-  show();
-}
-
-rememberedSwitch("viewer-boxes", "b", true, (isOn) => dialog.classList.toggle("without-boxes", !isOn));
-rememberedSwitch("viewer-info", "i", innerWidth > 720, (isOn) => {
+function showPanel(isOn) {
   byId("details").hidden = !isOn;
   if (!swiper) return;
   swiper.updateSize();
   fillDetails();
-});
+}
 
+onKey(dialog, "b", rememberedSwitch(byId("viewer-boxes"), true, (isOn) => dialog.classList.toggle("without-boxes", !isOn)));
+onKey(dialog, "i", rememberedSwitch(byId("viewer-info"), innerWidth > 720, showPanel));
 byId("viewer-zoom").addEventListener("click", () => swiper.toggleZoom());
 byId("viewer-previous").addEventListener("click", () => swiper.prev());
 byId("viewer-next").addEventListener("click", () => swiper.next());
