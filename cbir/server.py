@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import json
 import multiprocessing
 import os
@@ -88,6 +89,7 @@ def run(listener: socket.socket, names: list[str]) -> None:
     server.channel_class = _Channel
     stop = threading.Event()
     threading.Thread(target=publisher.follow, args=(stop,), daemon=True).start()
+    gc.freeze()  # or a full collection, amid some search, would walk all that was imported
     server.run()
     stop.set()
 

@@ -88,9 +88,11 @@ TEMPLATES = [
         },
     }
 ]
-STATIC_URL = "/static/"
+# The prefix changes with any file, so browsers keep them all, and modules still import by name.
+_static = sorted(Path(__file__).parents[1].glob("frontend/static/**/*.*"))
+STATIC_URL = f"/static/{zlib.crc32(b''.join(map(Path.read_bytes, _static))):08x}/"
+WHITENOISE_IMMUTABLE_FILE_TEST = "/frontend/"
 WHITENOISE_USE_FINDERS = True  # straight from the packages, with no collectstatic step
-WHITENOISE_MAX_AGE = 0  # names carry no version, so browsers must ask whether a file has changed
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 MAX_REQUEST_BYTES = 256 * 2**20
@@ -173,6 +175,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "cbir",
     "DESCRIPTION": "Search inside untagged photos: by what they show, how many, and where.",
     "VERSION": "1",
+    "TAGS": [{"name": "search"}, {"name": "photos"}, {"name": "uploads"}],  # listed first
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
 }

@@ -7,12 +7,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 LINK_LIFETIME = timedelta(minutes=30)
@@ -66,6 +66,13 @@ def keeping_an_administrator() -> Iterator[None]:
             raise LastAdministrator("This is the last administrator. Make another one first.")
 
 
+class Grant(NamedTuple):
+    """What a token stands for."""
+
+    account: Account
+    search_only: bool
+
+
 class Token(models.Model):
     """Lets a program use the API as `account`, or only to search."""
 
@@ -83,6 +90,22 @@ class Token(models.Model):
             account=account, name=name, digest=digest_of(secret), search_only=search_only
         )
         return token, secret
+
+    @staticmethod
+    def grant_of(secret: str) -> Grant | None:
+        # Every request asks, and the ORM would take many times longer to write this than it runs.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT a.id, a.username, a.role, t.search_only FROM accounts_token t"
+                " JOIN accounts_account a ON a.id = t.account_id WHERE t.digest = %s",
+                [digest_of(secret)],
+            )
+            row = cursor.fetchone()
+        if row is None:
+            return None
+        *values, search_only = row
+        account = Account.from_db(connection.alias, ["id", "username", "role"], values)
+        return Grant(account, bool(search_only))
 
 
 class SignInLink(models.Model):

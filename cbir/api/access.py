@@ -9,24 +9,20 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from cbir.accounts.models import Account, Token, digest_of
+from cbir.accounts.models import Account, Grant, Token
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
 
 
 class BearerToken(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Account, Token] | None:
+    def authenticate(self, request: Request) -> tuple[Account, Grant] | None:
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        try:
-            token = Token.objects.select_related("account").get(digest=digest_of(secret.strip()))
-        except Token.DoesNotExist:
-            raise AuthenticationFailed(
-                "This token is not known. `cbir token` prints a new one."
-            ) from None
-        return token.account, token
+        if grant := Token.grant_of(secret.strip()):
+            return grant.account, grant
+        raise AuthenticationFailed("This token is not known. `cbir token` prints a new one.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -39,7 +35,7 @@ def account_of(request: Request) -> Account:
 
 
 def is_search_only(request: Request) -> bool:
-    return isinstance(request.auth, Token) and request.auth.search_only
+    return isinstance(request.auth, Grant) and request.auth.search_only
 
 
 def administers(request: Request) -> bool:

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -90,7 +91,7 @@ class FolderView(Folders, generics.RetrieveAPIView[Folder]):
 
 
 class Where(Input):
-    path = AbsolutePath(required=False, help_text="By default, the server's home directory.")
+    path = AbsolutePath(required=False, help_text="By default, the server's Pictures or home.")
 
 
 class DirectorySerializer(Output):
@@ -108,7 +109,9 @@ class DirectoriesView(APIView):
     @extend_schema(parameters=[Where], responses=DirectoriesSerializer)
     def get(self, request: Request) -> Response:
         """The directories within one of the server's, for choosing a folder."""
-        here = Path(os.path.normpath(Where.read(request.query_params).get("path", Path.home())))
+        pictures = platformdirs.user_pictures_path()
+        start = pictures if pictures.is_dir() else Path.home()
+        here = Path(os.path.normpath(Where.read(request.query_params).get("path", start)))
         try:
             inside = [
                 path

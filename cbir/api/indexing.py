@@ -80,7 +80,7 @@ class Selection(Input):
         if not chosen and request.content_type.startswith("multipart/"):
             raise serializers.ValidationError("The form is empty. For everything, send no body.")
         if ignored := [*request.query_params, *(set(request.data) - set(chosen))]:
-            remedy = f"Give a value in the body for any of: {', '.join(cls().fields)}."
+            remedy = f"Give a value in the body for any of: {', '.join(cls.shared().fields)}."
             raise serializers.ValidationError({name: [remedy] for name in ignored})
         return chosen
 

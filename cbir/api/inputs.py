@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, get_args
 
 from django.db.models import QuerySet
@@ -38,9 +39,13 @@ class Input(serializers.Serializer[Any]):
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
         """The checked values, or a 400."""
-        serializer = cls(data=data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return dict(cls.shared().run_validation(data))
+
+    @classmethod
+    @cache
+    def shared(cls) -> Input:
+        """Checking keeps no state, and a new serializer would copy each of its fields."""
+        return cls()
 
 
 def _mistyped(field: Any, value: Any, name: str = "") -> Iterator[tuple[str, list[str]]]:

@@ -31,7 +31,12 @@ class Renderer(BaseRenderer):
         if data is None:
             return b""
         text = json.dumps(
-            data, cls=JSONEncoder, ensure_ascii=False, allow_nan=False, separators=(",", ":")
+            data,
+            cls=JSONEncoder,
+            ensure_ascii=False,
+            allow_nan=False,
+            check_circular=False,
+            separators=(",", ":"),
         )
         return text.encode(errors="replace")  # a message may quote a path that is not UTF-8
 

@@ -24,12 +24,13 @@ from cbir.api.serializers import (
     PhotoSerializer,
     readable,
 )
+from indexer import catalogue
 from indexer.models import SEARCHABLE, File, Folder, Photo, State
 
 
 def find(photo_id: int) -> Photo:
     try:
-        return Photo.objects.get(id=photo_id)
+        return Photo.objects.select_related("content").get(id=photo_id)
     except Photo.DoesNotExist:
         raise NotFound("There is no photo with this id.") from None
 
@@ -75,6 +76,10 @@ class PhotoDetailSerializer(ListedPhotoSerializer):
         many=True, source="first_files", help_text="Up to 100 copies, and a pair's RAW file."
     )
     sightings = SightingSerializer(many=True, help_text="Everything that was seen in it.")
+    text = serializers.SerializerMethodField(help_text="The writing that was read in it.")
+
+    def get_text(self, photo: Photo) -> str:
+        return "".join(record.findings.text for record in catalogue.records([photo.id]))
 
     def get_provisional(self, photo: Any) -> bool:
         return bool(photo.state != State.STUDIED)

@@ -26,6 +26,9 @@ class Schema(AutoSchema):
                 operation["responses"][status] = {"description": meaning, "content": content}
         return operation
 
+    def get_summary(self) -> str:
+        return " ".join(self.get_description().split()).partition(". ")[0].removesuffix(".")
+
     def map_parsers(self) -> list[str]:
         """One format for each body. Forms are read too, for curl's sake, but they have no types."""
         fields = getattr(force_instance(self.get_request_serializer()), "fields", {})

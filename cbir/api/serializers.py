@@ -10,9 +10,9 @@ from typing import Any
 from rest_framework import serializers
 
 from cbir.api.links import Links
-from cbir.search.answers import Hit
+from cbir.search.answers import Answer, Hit
 from indexer import paths
-from indexer.models import SEARCHABLE, State
+from indexer.models import SEARCHABLE, Photo, State
 
 STATES = [state.value for state in State if state != State.GONE]
 
@@ -62,7 +62,8 @@ class Picture(serializers.CharField):
 
     def to_representation(self, value: Any) -> Any:
         links: Links = self.context.get("links") or Links()
-        return links.to(value, self.picture) if value.state in SEARCHABLE else None
+        unread = isinstance(value, Photo) and value.state not in SEARCHABLE
+        return None if unread else links.to(value, self.picture)
 
 
 class PhotoSerializer(Output):
@@ -100,24 +101,28 @@ class HitSerializer(PhotoSerializer):
     explanation = ExplanationSerializer(allow_null=True)
 
     def to_representation(self, instance: Hit) -> dict[str, Any]:
-        # Spelt out, since going through the fields would double a request's overhead.
-        hit, photo, links = instance, instance.photo, self.context.get("links") or Links()
-        return {
-            "id": photo.id,
-            "name": photo.name,
-            "path": photo.path,
-            "external_id": photo.external_id,
-            "width": photo.width,
-            "height": photo.height,
-            "taken": photo.taken and _wall_clock(photo.taken),
-            "thumbnail": links.to(photo, "thumbnail"),
-            "preview": links.to(photo, "preview"),
-            "original": links.to(photo, "original"),
-            "score": hit.score,
-            "provisional": hit.provisional,
-            "regions": [vars(region) for region in hit.regions],
-            "explanation": hit.explanation and asdict(hit.explanation),
-        }
+        return _hit(instance, self.context.get("links") or Links())
+
+
+def _hit(hit: Hit, links: Links) -> dict[str, Any]:
+    """Spelt out, since going through the fields would take longer than the search."""
+    photo = hit.photo
+    return {
+        "id": photo.id,
+        "name": photo.name,
+        "path": photo.path,
+        "external_id": photo.external_id,
+        "width": photo.width,
+        "height": photo.height,
+        "taken": photo.taken and _wall_clock(photo.taken),
+        "thumbnail": links.to(photo, "thumbnail"),
+        "preview": links.to(photo, "preview"),
+        "original": links.to(photo, "original"),
+        "score": hit.score,
+        "provisional": hit.provisional,
+        "regions": [vars(region) for region in hit.regions],
+        "explanation": hit.explanation and asdict(hit.explanation),
+    }
 
 
 class FacetSerializer(Output):
@@ -128,17 +133,28 @@ class FacetSerializer(Output):
 
 class AnswerSerializer(Output):
     count = serializers.IntegerField()
-    next = serializers.SerializerMethodField(help_text="GET this for the next page.")
-    query = serializers.SerializerMethodField(help_text="`q`, and a `like:` for each image sent.")
+    next = serializers.CharField(allow_null=True, help_text="GET this for the next page.")
+    query = serializers.CharField(help_text="`q`, and a `like:` for each image sent.")
     reading = serializers.CharField(help_text="The query as understood, itself a valid query.")
     parts = serializers.ListField(child=serializers.CharField(), help_text="What `and` joins.")
     notes = serializers.ListField(child=serializers.CharField())
     cutoff = serializers.FloatField()
     facets = FacetSerializer(many=True)
-    results = HitSerializer(many=True, source="hits")
+    results = HitSerializer(many=True)
 
-    def get_next(self, answer: Any) -> str | None:
-        return self.context.get("next")
-
-    def get_query(self, answer: Any) -> str:
-        return str(self.context.get("query", answer.reading))
+    def to_representation(self, instance: Answer) -> dict[str, Any]:
+        # Spelt out, like a hit. A test holds both to the fields that they declare.
+        answer, links = instance, self.context.get("links") or Links()
+        return {
+            "count": answer.count,
+            "next": self.context.get("next"),
+            "query": self.context.get("query", answer.reading),
+            "reading": answer.reading,
+            "parts": answer.parts,
+            "notes": answer.notes,
+            "cutoff": answer.cutoff,
+            "facets": [
+                {"group": f.group, "query": f.query, "count": f.count} for f in answer.facets
+            ],
+            "results": [_hit(hit, links) for hit in answer.hits],
+        }

@@ -4,11 +4,23 @@ import pytest
 from rest_framework.test import APIClient
 
 from cbir.accounts.models import Account, Token
+from tests.api.endpoints import check_against_schema
+
+
+class Client(APIClient):
+    """Holds every answer of the API to the schema."""
+
+    default_format = "json"
+
+    def request(self, **request):
+        response = super().request(**request)
+        if request["PATH_INFO"].startswith("/api/"):
+            check_against_schema(response)
+        return response
 
 
 def client_of(account, **options):
-    client = APIClient()
-    client.default_format = "json"
+    client = Client()
     client.credentials(HTTP_AUTHORIZATION=f"Bearer {Token.issue(account, 'test', **options)[1]}")
     return client
 
@@ -31,4 +43,4 @@ def search_only(db):
 
 @pytest.fixture
 def stranger(db):
-    return APIClient()
+    return Client()

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.templatetags.static import static
 from rest_framework.test import APIClient
 
 from cbir.accounts.models import Account, Token
@@ -60,7 +61,7 @@ def test_an_unknown_host_name_is_refused(admin):
 
 
 def test_every_response_is_locked_down(admin):
-    for path in "/api/v1/status/", "/sign-in/", "/static/api/docs.js", "/nothing":
+    for path in "/api/v1/status/", "/sign-in/", static("api/docs.js"), "/nothing":
         headers = admin.get(path).headers
         assert "default-src 'none'" in headers["Content-Security-Policy"]
         assert "unsafe" not in headers["Content-Security-Policy"]

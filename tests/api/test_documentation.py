@@ -2,14 +2,27 @@ import io
 import re
 
 from django.core.management import call_command
+from drf_spectacular.management.commands.spectacular import Command
 
-from tests.api.endpoints import ROOT, documented, served
+from cbir.api.urls import urlpatterns
+from cbir.commands import serve
+from tests.api.endpoints import ROOT, documented, path_of, served
 
 NAME = r"CBIR_[A-Z]+[A-Z_]*"
 
 
 def test_the_manual_lists_exactly_the_endpoints(db):
     assert set(documented()) == served()
+
+
+def test_no_route_escapes_the_schema_but_its_own_page(db):
+    routes = {path_of(str(each.pattern)) for each in urlpatterns}
+    assert routes - {path for _, path in served()} == {"docs/"}
+
+
+def test_the_manual_lists_exactly_the_options_of_serve():
+    listed = re.findall(r"^\| `(--[\w-]+)`", (ROOT / "docs/settings.md").read_text(), re.M)
+    assert listed == [each.opts[0] for each in serve.command.params if each.name != "roots"]
 
 
 def test_the_manual_lists_exactly_the_settings():
@@ -26,6 +39,4 @@ def test_the_manual_lists_exactly_the_metrics(viewer):
 
 
 def test_the_schema_is_valid_and_leaves_nothing_to_guesswork(db):
-    from drf_spectacular.management.commands.spectacular import Command
-
     call_command(Command(), validate=True, fail_on_warn=True, stdout=io.StringIO())

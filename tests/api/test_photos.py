@@ -36,10 +36,11 @@ def test_paging_skips_nothing_when_an_earlier_row_goes(viewer):
 def test_one_photo_has_its_metadata_and_all_that_was_seen(viewer):
     facts = {"camera": "<b>Nikon</b>", "rating": 4, "keywords": ["Rome"], "latitude": 41.9}
     dog = region("object:dog", (0, 0, 0.5, 0.5))
-    id = add_photo("2019/a.jpg", dog, scores={"setting:outdoors": 0.8}, **facts)
+    id = add_photo("2019/a.jpg", dog, scores={"setting:outdoors": 0.8}, text="Via Appia", **facts)
 
     photo = viewer.get(f"{PHOTOS}{id}/").json()
     assert facts.items() <= photo.items()
+    assert photo["text"] == "Via Appia"
     assert [file["path"] for file in photo["files"]] == [photo["path"]]
     assert [(seen["word"], seen["boxes"]) for seen in photo["sightings"]] == [
         ("dog", [[0, 0, 0.5, 0.5]]),

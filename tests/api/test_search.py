@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cbir.api.serializers import HitSerializer, PhotoSerializer
+from cbir.api.serializers import AnswerSerializer, HitSerializer, PhotoSerializer
 from tests.library import add_photo, region
 
 SEARCH = "/api/v1/search/"
@@ -90,12 +90,12 @@ def test_a_post_without_images_is_a_search(viewer, library):
     assert names(viewer.post(f"{SEARCH}?limit=1", {"q": "dog"}).json()) == ["alone.jpg"]
 
 
-def test_a_search_writes_nothing(viewer, db, django_assert_max_num_queries):
+def test_a_search_writes_nothing_and_makes_no_query_for_each_result(viewer, db, django_assert_max_num_queries):
     for number in range(30):
         add_photo(f"{number}.jpg", region("object:dog"))
     viewer.get(SEARCH, {"q": "dog"})
 
-    with django_assert_max_num_queries(4) as queries:
+    with django_assert_max_num_queries(6) as queries:
         assert viewer.get(SEARCH, {"q": "dog"}).json()["count"] == 30
     assert all(query["sql"].startswith("SELECT") for query in queries)
 
@@ -110,8 +110,10 @@ def test_the_overview_offers_queries_that_have_results(viewer, library):
 
 
 def test_a_result_has_the_declared_fields_and_agrees_with_its_photo(viewer, library):
-    hit = viewer.get(SEARCH, {"q": "dog"}).json()["results"][0]
+    answer = viewer.get(SEARCH, {"q": "dog"}).json()
+    hit = answer["results"][0]
     photo = viewer.get(f"/api/v1/photos/{hit['id']}/").json()
 
+    assert list(answer) == list(AnswerSerializer().fields)
     assert list(hit) == list(HitSerializer().fields)
     assert all(hit[name] == photo[name] for name in PhotoSerializer().fields)

@@ -29,7 +29,8 @@ def test_a_first_run_from_the_link_to_ctrl_c(tmp_path):
         assert browser.post(f"{running.url}/sign-in/", form).url == f"{running.url}/"
         assert browser.get(f"{running.url}/api/v1/me/").json()["role"] == "administrator"
         assert all(name.startswith("cbir-") for name in browser.cookies.get_dict())
-        assert browser.get(f"{running.url}/static/api/docs.js").ok
+        script = browser.get(running.url + re.search(r'src="(.+?\.js)"', page)[1])
+        assert "immutable" in script.headers["Cache-Control"]
         assert cbir(tmp_path / "data", "account", "link").stdout.startswith(running.url)
 
         running.process.send_signal(signal.SIGINT)
