@@ -15,6 +15,7 @@ from cbir.search.answers import Answer, Explanation, Hit
 from cbir.search.ranking import Sort
 from indexer import catalogue
 from indexer.errors import PhotoOffline
+from indexer.models import Photo
 from ontology.errors import QueryError
 
 EXAMPLE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -83,7 +84,7 @@ def _path(hit: Hit) -> bytes:
     if sys.stdout.isatty():
         return _printable(hit.photo.path).encode()
     try:
-        return os.fsencode(catalogue.original(hit.photo))
+        return os.fsencode(catalogue.original(Photo(id=hit.photo.id)))
     except PhotoOffline:
         return hit.photo.path.encode()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from indexer.models import Photo
+from cbir.search.cards import Card
 from ontology.tree import Box
 
 
@@ -28,7 +28,7 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Hit:
-    photo: Photo
+    photo: Card
     score: float
     provisional: bool
     regions: list[Region]

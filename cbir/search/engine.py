@@ -8,6 +8,7 @@ import numpy as np
 
 from cbir.search import browsing, publisher
 from cbir.search.answers import Answer, Hit
+from cbir.search.cards import cards
 from cbir.search.caveats import caveats
 from cbir.search.explaining import explain as explanations
 from cbir.search.explaining import matching_regions
@@ -16,9 +17,9 @@ from cbir.search.ranking import DEFAULT_CUTOFF, Matches, Sort
 from cbir.search.scoring.scorer import Scorer
 from cbir.words import current_ontology
 from indexer import jobs
-from indexer.models import Photo
 from ontology import Ontology
-from ontology.tree import And, Query
+from ontology.logic import conjuncts
+from ontology.tree import Query
 
 NEAR_MISS = 0.25  # of the cut-off
 
@@ -58,11 +59,11 @@ def search(
     hits = _hits(scorer, ontology, tree, page, explain)
     if tree and (provisional := [hit.photo.id for hit in hits if hit.provisional]):
         jobs.prioritise(provisional)
-    parts = tree.parts if isinstance(tree, And) else [tree] if tree else []
+    written = {part: ontology.write(part) for part in {tree, *conjuncts(tree)} if part}
     return Answer(
         count=len(matches),
-        reading=ontology.write(tree) if tree else "",
-        parts=[ontology.write(part) for part in parts],
+        reading=written.get(tree, ""),
+        parts=[written[part] for part in conjuncts(tree)],
         notes=list(dict.fromkeys([*notes, *caveats(tree), *scorer.likeness.notes()])),
         cutoff=cutoff,
         hits=hits,
@@ -110,7 +111,7 @@ def _hits(
     if tree and page and explain:
         trees = explanations(scorer, ontology, tree, rising.rows)
         reasons = dict(zip(rising.photo_ids, trees, strict=True))
-    photos = Photo.objects.in_bulk(page.photo_ids)
+    photos = cards(page.photo_ids)
     studied = page.index.fact("studied").take(page.rows).tolist()
     return [
         Hit(photos[id], round(score, 4), not final, regions.get(id, []), reasons.get(id))

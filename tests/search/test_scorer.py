@@ -73,6 +73,7 @@ def random_photo(chance):
 
 def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch):
     monkeypatch.setattr("cbir.search.scoring.scorer.STRIDE", 32)
+    monkeypatch.setattr("cbir.search.index.finding.SEEK_COST", 2)
     chance, photos = random.Random(0), {}
     for number in range(70):
         photo = random_photo(chance)

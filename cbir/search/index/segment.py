@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import columns
-from cbir.search.index.columns import ONE, Rows, runs
+from cbir.search.index.columns import ONE
 
 CAPACITY = 32_768  # photos; rows are 16-bit, and a segment is built in memory
 
@@ -23,6 +23,7 @@ class Segment:
         self.size = len(self.columns["photo.id"])
         self.labels: list[str] = json.loads(self.columns["labels"].tobytes())
         self._label_ids = {label: i for i, label in enumerate(self.labels)}
+        self._starts = {x: self.columns[f"{x}.starts"].tolist() for x in ("score", "region")}
 
     def spans(self, table: str, labels: Iterable[str]) -> list[tuple[slice, bool]]:
         """Where a table holds these labels, and for each span whether it holds just one.
@@ -35,38 +36,8 @@ class Segment:
                 merged[-1][1] += 1
             else:
                 merged.append([label_id, label_id + 1])
-        starts = self.columns[f"{table}.starts"]
+        starts = self._starts[table]
         return [(slice(starts[first], starts[end]), end - first == 1) for first, end in merged]
-
-    def regions(self, labels: Iterable[str], rows: Rows, floor: float) -> tuple[Rows, Rows]:
-        """The regions of `rows` that reach `floor`: their index in `rows`, and in the table."""
-        found = [
-            (self._seek if single and 16 * len(rows) < span.stop - span.start else self._scan)(
-                span, rows, int(floor * ONE)
-            )
-            for span, single in self.spans("region", labels)
-        ]
-        if len(found) == 1 and (np.diff(found[0][0]) >= 0).all():
-            return found[0]
-        slots, at = np.concatenate([np.zeros((2, 0), np.intp), *found], axis=1)
-        order = np.argsort(slots.astype(np.uint16), kind="stable")
-        return slots[order], at[order]
-
-    def _seek(self, span: slice, rows: Rows, floor: int) -> tuple[Rows, Rows]:
-        owners, wanted = self.columns["region.row"][span], rows.astype(np.uint16)
-        first = owners.searchsorted(wanted)
-        lengths = owners.searchsorted(wanted, "right") - first
-        at = runs(first + span.start, lengths)
-        kept = np.flatnonzero(self.columns["region.probability"].take(at) >= floor)
-        return np.repeat(np.arange(len(rows)), lengths).take(kept), at.take(kept)
-
-    def _scan(self, span: slice, rows: Rows, floor: int) -> tuple[Rows, Rows]:
-        at = np.flatnonzero(self.columns["region.probability"][span] >= floor) + span.start
-        slot_of = np.full(self.size, -1)
-        slot_of[rows] = np.arange(len(rows))
-        slots = slot_of.take(self.columns["region.row"].take(at))
-        kept = np.flatnonzero(slots >= 0)
-        return slots.take(kept), at.take(kept)
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:
         """Which photos have `text` in that field."""

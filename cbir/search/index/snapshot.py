@@ -60,26 +60,17 @@ class Index:
                     combine.at(combined[rows], owners, values)
         return combined
 
-    def regions(self, labels: Collection[str], rows: Rows, floor: float) -> tuple[Rows, Rows]:
-        """The regions of `rows` that reach `floor`, by photo: each one's index in `rows` and id."""
-        slots, ids = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
-        for i, part in _split(rows, self.starts):
-            slot, at = self.segments[i].regions(labels, rows[part] - self.starts[i], floor)
-            slots.append(slot + part.start)
-            ids.append(at + self.region_starts[i])
-        return np.concatenate(slots), np.concatenate(ids)
-
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:
         """A column's values for regions that are ordered by photo."""
         parts = [
             self.segments[i].columns[f"region.{name}"].take(ids[part] - self.region_starts[i], 0)
-            for i, part in _split(ids, self.region_starts)
+            for i, part in split(ids, self.region_starts)
         ]
         return np.concatenate(parts) if parts else self.segments[0].columns[f"region.{name}"][:0]
 
     def region_labels(self, ids: Rows) -> list[str]:
         labels = []
-        for i, part in _split(ids, self.region_starts):
+        for i, part in split(ids, self.region_starts):
             segment, at = self.segments[i], ids[part] - self.region_starts[i]
             ends = segment.columns["region.starts"].searchsorted(at, "right")
             labels += [segment.labels[end - 1] for end in ends.tolist()]
@@ -89,7 +80,7 @@ class Index:
         return np.concatenate([segment.containing(field, text) for segment in self.segments])
 
 
-def _split(positions: Rows, starts: Rows) -> Iterator[tuple[int, slice]]:
+def split(positions: Rows, starts: Rows) -> Iterator[tuple[int, slice]]:
     """Which part of `positions` falls in each segment that has any."""
     bounds = positions.searchsorted(starts).tolist()
     for i in range(len(starts) - 1):

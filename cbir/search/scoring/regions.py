@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.finding import find_regions
 from cbir.search.index.snapshot import Index
 
 
@@ -26,8 +27,8 @@ class Regions:
 
     @classmethod
     def labelled(cls, index: Index, labels: Collection[str], rows: Rows, floor: float) -> Regions:
-        slots, ids = index.regions(labels, rows, floor)
-        return cls(index, rows, slots, ids, from_fixed(index.region_column("probability", ids)))
+        slots, ids, probabilities = find_regions(index, labels, rows, floor)
+        return cls(index, rows, slots, ids, from_fixed(probabilities))
 
     @classmethod
     def union(cls, parts: Sequence[Regions]) -> Regions:

@@ -29,7 +29,11 @@ UNSEEN = 0.0005  # the chance of something that no analyser found worth mentioni
 UNPLACED = 0.002  # the share of a noun's probability left to a photo with no region that fits
 RANGE_DOUBT = 0.004
 IMPOSSIBLE = 1e-30  # anything less is left out, even with no cut-off
-STRIDE = 1 << 15  # photos whose regions are in play at once, which bounds the memory of pairs
+STRIDE = 1 << 16  # photos whose regions are in play at once, which bounds the memory of pairs
+
+# Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise a third of a
+# search goes on having the kernel clear fresh pages for NumPy's temporary arrays.
+np.empty(30 * 2**20, np.uint8)
 
 
 class Scorer:
