@@ -44,7 +44,6 @@ class Work:
     content: str = ""  # its digest
     facts: dict[str, Any] = field(default_factory=dict)  # fields of Photo
     wanted: tuple[str, ...] = ()  # the analysers to run
-    glance: Findings | None = None  # as stored, for the study to build on
     found: dict[str, Findings] = field(default_factory=dict)  # by analyser
 
 
@@ -105,10 +104,7 @@ class Reader:
             return shrunk(image, analysers.GLANCE_SIDE)
 
     def _for_study(self, work: Work) -> Image.Image | None:
-        work.glance = self._ask(_stored_glance, work.photo)
-        if not (work.photo.content and work.glance):
-            work.edited = True
-            return None
+        assert work.photo.content  # only a glance passes a job on to the study
         work.content = work.photo.content.digest
         if not self._needs_pixels(work):
             return None
@@ -126,11 +122,6 @@ class Reader:
     def _ask(self, question: Callable[[Any], T], about: object) -> T:
         with storage_errors():  # or `opened` would blame the file for the database's trouble
             return self._clerk.submit(question, about).result()
-
-
-def _stored_glance(photo: Photo) -> Findings | None:
-    stored = Evidence.objects.filter(content=photo.content_id, analyser="glance").first()
-    return Findings.from_bytes(bytes(stored.findings)) if stored else None
 
 
 def _wanted(work: Work) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
-from indexer import housekeeping, jobs, scanning
+from indexer import housekeeping, jobs, leases, scanning
 from indexer.errors import IndexerError
 from indexer.models import Library, Stage, locked
 from indexer.storage import storage_errors
@@ -86,6 +86,8 @@ class Supervisor:
             due = timezone.now() + max(rest, timedelta(seconds=settings.SCAN_INTERVAL))
             with locked():
                 Library.objects.exclude(next_scan=None).update(next_scan=due)
+        if not leases.unfinished().exists():
+            Library.set(problem="")  # whatever stopped a worker, it now holds nothing up
         return False
 
     def _repeat(self, step: Callable[[], bool]) -> None:

@@ -56,8 +56,10 @@ class Library:
         return dict(self.runs)
 
     def run(self, lease, remote=False):
-        batch.run(lease.id, lambda: None, remote=remote)
-        leases.release(lease)
+        try:
+            batch.run(lease.id, lambda: None, remote=remote)
+        finally:
+            leases.release(lease)
 
     def ids(self):
         return dict(Photo.objects.values_list("name", "id"))
