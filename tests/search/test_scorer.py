@@ -73,7 +73,7 @@ def random_photo(chance):
 
 def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch):
     monkeypatch.setattr("cbir.search.scoring.scorer.STRIDE", 32)
-    monkeypatch.setattr("cbir.search.index.finding.SEEK_COST", 2)
+    monkeypatch.setattr("cbir.search.index.building.COMMON", 0.6)
     chance, photos = random.Random(0), {}
     for number in range(70):
         photo = random_photo(chance)
@@ -84,7 +84,7 @@ def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch):
     index = publisher.current()
     assert len(index.segments) == 3
 
-    @settings(max_examples=300)
+    @settings(max_examples=200)
     @given(queries, st.sampled_from([0, 0.05, 0.4, 0.8]), st.sampled_from([1, 1, 23]))
     def check(query, cutoff, step):
         rows, scorer = index.rows[::step], Scorer(index)

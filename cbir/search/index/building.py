@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Columns, Rows, fold, to_fixed
+from cbir.search.index.segment import TABLES
 from cbir.search.index.vectors import region_columns, vector_columns
 from indexer.catalogue import Record
 from indexer.vision.evidence import REGION
 
 UNDATED = np.iinfo(np.int64).min  # NumPy's "not a time"
 UNRATED = 0
+COMMON = 1 / 16  # entries of a label for each photo
 
 
 def build(records: Iterable[Record]) -> Columns:
@@ -103,7 +105,28 @@ class _Builder:
             for i, values in enumerate(columns.pop(f"region.{name}").T):
                 columns[f"region.{name}.{i}"] = values
         _agree(columns["region.probability"], region_keys, scores, score_keys)
-        return columns
+        return columns | _by_row(columns, len(self.photos))
+
+
+def _by_row(columns: Columns, photos: int) -> Columns:
+    """Common labels again, with an item for every photo, so that finding one takes no search."""
+    scored, located = (
+        np.flatnonzero(np.diff(columns[f"{table}.starts"]) > COMMON * photos) for table in TABLES
+    )
+    scores = np.zeros((len(scored), photos), np.uint16)
+    for own, label in zip(scores, scored, strict=True):
+        entries = slice(*columns["score.starts"][label : label + 2])
+        own[columns["score.row"][entries]] = columns["score.value"][entries]
+    firsts = np.zeros((len(located), photos + 1), np.int32)
+    for own, label in zip(firsts, located, strict=True):
+        start, stop = columns["region.starts"][label : label + 2]
+        own[:] = start + columns["region.row"][start:stop].searchsorted(np.arange(photos + 1))
+    return {
+        "score.common": scored,
+        "score.by_row": scores,
+        "region.common": located,
+        "region.by_row": firsts,
+    }
 
 
 def _by_label(labels: Rows, each_photo: Rows) -> tuple[Rows, Rows]:

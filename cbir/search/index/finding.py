@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import ONE, Rows, runs
+from cbir.search.index.segment import Span
 from cbir.search.index.snapshot import Index, split
 
-SEEK_COST = 24  # of looking one photo up, against that of reading one region
+FEW = 0.3  # of a segment's photos: for more, it is quicker to read all of a label's regions
 
 
 class Found(NamedTuple):
@@ -26,9 +27,9 @@ class Found(NamedTuple):
         return Found(*(column.take(chosen) for column in self))
 
 
-class _Span(NamedTuple):
+class _Part(NamedTuple):
     segment: int
-    regions: slice  # of the segment's
+    span: Span
     photos: slice  # of the rows that were asked for
 
 
@@ -36,50 +37,52 @@ def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float
     """Those that reach `floor`, ordered by photo."""
     sought, scanned = [], []
     for i, photos in split(rows, index.starts):
-        for regions, single in index.segments[i].spans("region", labels):
-            few = SEEK_COST * (photos.stop - photos.start) < regions.stop - regions.start
-            (sought if single and few else scanned).append(_Span(i, regions, photos))
+        few = photos.stop - photos.start < FEW * index.segments[i].size
+        for span in index.segments[i].spans("region", labels):
+            (sought if few and span.by_row is not None else scanned).append(_Part(i, span, photos))
     ways = (_seek, sought), (_scan, scanned)
-    parts = [find(index, spans, rows, int(floor * ONE)) for find, spans in ways if spans]
-    if not parts:
+    each = [find(index, parts, rows, int(floor * ONE)) for find, parts in ways if parts]
+    if not each:
         return Found(rows[:0], rows[:0], np.zeros(0, np.uint16))
-    if len(labels) == len(parts) == 1:
-        return parts[0]
-    found = Found(*map(np.concatenate, zip(*parts, strict=True)))
+    if len(labels) == len(each) == 1:
+        return each[0]
+    found = Found(*map(np.concatenate, zip(*each, strict=True)))
     return found.take(np.argsort(found.slots, kind="stable"))
 
 
-def _seek(index: Index, spans: list[_Span], rows: Rows, floor: int) -> Found:
-    """Bisect spans that hold one label, and so are in order of photo."""
-    sizes = [span.photos.stop - span.photos.start for span in spans]
-    slots = runs(np.array([span.photos.start for span in spans]), np.array(sizes))
-    numbers = np.array([span.segment for span in spans])
+def _seek(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
+    starts, stops = np.array([(part.photos.start, part.photos.stop) for part in parts]).T
+    numbers = np.array([part.segment for part in parts])
+    sizes, ends = stops - starts, np.cumsum(stops - starts).tolist()
+    slots = runs(starts, sizes)
     own_rows = rows.take(slots) - index.starts.take(numbers).repeat(sizes)
-    wanted = (own_rows[:, None] + [0, 1]).astype(np.uint16)
-    bounds, done = [], 0
-    for span, size in zip(spans, sizes, strict=True):
-        owners = index.segments[span.segment].columns["region.row"][span.regions]
-        bounds.append(owners.searchsorted(wanted[done : done + size]))
-        done += size
-    first, end = np.concatenate(bounds).T
-    offsets = index.region_starts.take(numbers) + [span.regions.start for span in spans]
-    ids = runs(first + offsets.repeat(sizes), end - first)
-    found = Found(slots.repeat(end - first), ids, index.region_column("probability", ids))
-    return found.take(np.flatnonzero(found.probabilities >= floor))
+    wanted = np.stack([own_rows, own_rows + 1])
+    first, end = np.concatenate(
+        [
+            part.span.by_row.take(wanted[:, start:stop])
+            for part, start, stop in zip(parts, [0, *ends], ends, strict=False)
+            if part.span.by_row is not None
+        ],
+        axis=1,
+    )
+    lengths = (end - first).astype(np.intp)
+    ids = runs(first + index.region_starts.take(numbers).repeat(sizes), lengths)
+    found = Found(slots.repeat(lengths), ids, index.region_column("probability", ids))
+    return found.take(np.flatnonzero(found.probabilities >= floor)) if floor else found
 
 
-def _scan(index: Index, spans: list[_Span], rows: Rows, floor: int) -> Found:
+def _scan(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
     owners, probabilities = (
-        np.concatenate([index.segments[span.segment].columns[name][span.regions] for span in spans])
+        np.concatenate([index.segments[i].columns[name][span.entries] for i, span, _ in parts])
         for name in ("region.row", "region.probability")
     )
-    sizes = np.array([span.regions.stop - span.regions.start for span in spans])
-    numbers, firsts = np.array([(span.segment, span.regions.start) for span in spans]).T
+    numbers, firsts, ends = np.array([(i, x.entries.start, x.entries.stop) for i, x, _ in parts]).T
+    sizes = ends - firsts
     at = np.flatnonzero(probabilities >= floor)
     each = np.diff(at.searchsorted(np.cumsum(sizes)), prepend=0)
     # Slots count from 1 here, so that 0 can stand for a photo that was not asked for.
     low, high = index.starts[numbers[0]], index.starts[numbers[-1] + 1]
-    asked = slice(spans[0].photos.start, spans[-1].photos.stop)
+    asked = slice(parts[0].photos.start, parts[-1].photos.stop)
     slot_of = np.zeros(high - low, np.int32)
     slot_of[rows[asked] - low] = np.arange(asked.start + 1, asked.stop + 1)
     slots = slot_of.take((index.starts.take(numbers) - low).repeat(each) + owners.take(at))

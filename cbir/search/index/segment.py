@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,13 @@ from cbir.search.index import columns
 from cbir.search.index.columns import ONE
 
 CAPACITY = 32_768  # photos; rows are 16-bit, and a segment is built in memory
+TABLES = "score", "region"
+
+
+class Span(NamedTuple):
+    entries: slice
+    # A common label's score in each photo, or where each photo's regions of it begin.
+    by_row: NDArray[Any] | None
 
 
 class Segment:
@@ -23,21 +31,30 @@ class Segment:
         self.size = len(self.columns["photo.id"])
         self.labels: list[str] = json.loads(self.columns["labels"].tobytes())
         self._label_ids = {label: i for i, label in enumerate(self.labels)}
-        self._starts = {x: self.columns[f"{x}.starts"].tolist() for x in ("score", "region")}
+        self._starts = {x: self.columns[f"{x}.starts"].tolist() for x in TABLES}
+        self._common = {
+            x: dict(
+                zip(self.columns[f"{x}.common"].tolist(), self.columns[f"{x}.by_row"], strict=True)
+            )
+            for x in TABLES
+        }
 
-    def spans(self, table: str, labels: Iterable[str]) -> list[tuple[slice, bool]]:
-        """Where a table holds these labels, and for each span whether it holds just one.
+    def spans(self, table: str, labels: Iterable[str]) -> list[Span]:
+        """Where a table holds these labels.
 
         Kindred labels sort together, so hundreds of animals come as a few spans.
         """
-        merged: list[list[int]] = []
-        for label_id in sorted(self._label_ids[x] for x in labels if x in self._label_ids):
-            if merged and merged[-1][1] == label_id:
-                merged[-1][1] += 1
+        starts, common = self._starts[table], self._common[table]
+        spans: list[Span] = []
+        for label in sorted(self._label_ids[x] for x in labels if x in self._label_ids):
+            start, stop = starts[label], starts[label + 1]
+            if label in common:
+                spans.append(Span(slice(start, stop), common[label]))
+            elif spans and spans[-1].by_row is None and spans[-1].entries.stop == start:
+                spans[-1] = Span(slice(spans[-1].entries.start, stop), None)
             else:
-                merged.append([label_id, label_id + 1])
-        starts = self._starts[table]
-        return [(slice(starts[first], starts[end]), end - first == 1) for first, end in merged]
+                spans.append(Span(slice(start, stop), None))
+        return spans
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:
         """Which photos have `text` in that field."""

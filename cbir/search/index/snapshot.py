@@ -51,13 +51,15 @@ class Index:
         """For each row, its scores for these labels, combined."""
         combined = np.zeros(self.size, np.float32)
         for segment, rows in self:
-            for span, single in segment.spans("score", labels):
-                owners = segment.columns["score.row"][span].astype(np.intp)
-                values = from_fixed(segment.columns["score.value"][span])
-                if single and len(labels) == 1:
-                    combined[rows][owners] = values
+            own = combined[rows]
+            for entries, by_row in segment.spans("score", labels):
+                if by_row is None:
+                    owners = segment.columns["score.row"][entries].astype(np.intp)
+                    combine.at(own, owners, from_fixed(segment.columns["score.value"][entries]))
+                elif len(labels) == 1:
+                    from_fixed(by_row, out=own)
                 else:
-                    combine.at(combined[rows], owners, values)
+                    combine(own, from_fixed(by_row), out=own)
         return combined
 
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:
