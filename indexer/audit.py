@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import Count, Q
 
-from indexer import filing, housekeeping, jobs, tables, thumbnails
+from indexer import filing, housekeeping, jobs, tables, thumbnails, uploads
 from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
@@ -40,6 +40,7 @@ def repair() -> Iterator[str]:
     """Says what it mended."""
     repairs: list[tuple[str, Callable[[], int]]] = [
         ("Photos whose list of files was mended", _mend_files),
+        ("Uploads whose paths were corrected", uploads.relocate),
         ("Photos with damaged or missing evidence, queued again", _requeue_damaged),
         ("Unfinished photos that were not in the queue, queued again", _requeue_stranded),
         ("Evidence of no photo, deleted", _drop_unused),

@@ -16,7 +16,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
-from indexer import tables
+from indexer import tables, uploads
 from indexer.errors import IndexerError
 from indexer.models import File, Job, Lease, Library
 from indexer.storage import storage_errors
@@ -61,6 +61,7 @@ def restore(source: Path, *, replace: bool) -> None:
             ) from error
     for upload in former.difference(_uploads()):
         shutil.rmtree(upload.parent, ignore_errors=True)
+    uploads.relocate()
 
 
 def _pack(file: IO[bytes]) -> None:

@@ -60,8 +60,8 @@ def records(photo_ids: Iterable[int]) -> Iterator[Record]:
         )
         evidence = defaultdict(list)
         found = Evidence.objects.filter(content__in=[row[1] for row in rows])
-        # The glance is stored first and a row keeps its id when redone, so this is roughest first.
-        for _, content, data in sorted(found.values_list("id", "content_id", "findings")):
+        stored = found.values_list("analyser", "id", "content_id", "findings")
+        for *_, content, data in sorted(stored, key=lambda row: (row[0] != "glance", row[1])):
             evidence[content].append(bytes(data))
         names, folders = _places(chunk)
         for photo, content, state, *facts in rows:

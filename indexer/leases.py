@@ -15,7 +15,7 @@ from django.db.models.functions import Now
 from indexer import filing
 from indexer.models import File, Job, Lease, Library, Stage, locked
 
-PHOTOS_A_THREAD = {Stage.GLANCE: 16, Stage.STUDY: 2}  # in a batch: a few seconds of work
+PHOTOS_A_THREAD = {Stage.GLANCE: 32, Stage.STUDY: 4}  # in a batch: a few seconds of work
 LARGEST_BATCH = 256
 TERM = timedelta(seconds=30)  # by the database's clock, which all machines share
 MAX_ATTEMPTS = 2

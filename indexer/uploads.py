@@ -13,6 +13,7 @@ from django.db import transaction
 
 from indexer import filing, housekeeping, jobs, paths, thumbnails
 from indexer.catalogue import note_changes
+from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Photo, locked
 from indexer.storage import storage_errors
@@ -55,6 +56,17 @@ def remove(photo: Photo) -> None:
         _delete_files(photo)
         filing.settle([photo.id])
         housekeeping.purge([photo.id])
+
+
+def relocate() -> int:
+    """Correct the paths that are shown, after the data folder has moved. Counts the photos."""
+    here = f"{Folder(path='').shown}/"
+    moved = Photo.objects.filter(files__folder__path="").exclude(path__startswith=here)
+    ids = list(moved.values_list("id", flat=True))
+    for chunk in chunks(ids):
+        with locked():
+            filing.settle(chunk)
+    return len(ids)
 
 
 def _catalogue(file: File, external_id: str) -> bool:

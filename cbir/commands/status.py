@@ -17,7 +17,9 @@ def command(as_json: bool, failed: bool) -> None:
     if as_json and failed:
         raise click.UsageError("Give --json or --failed, not both.")
     if as_json:
-        click.echo(json.dumps(progress()))
+        from cbir.search import publisher
+
+        click.echo(json.dumps({**progress(), "unpublished": publisher.backlog()}))
         return
     for line in report.failures().values() if failed else report.summary():
         click.echo(line)

@@ -79,4 +79,5 @@ def test_a_backup_from_a_newer_version_is_refused(library, tmp_path):
 def test_a_backup_of_either_database_is_searchable_in_a_new_folder(saved, tmp_path):
     assert "2 studied" in cbir(tmp_path / "new", "restore", saved).stdout
     assert cbir(tmp_path / "new", "search", "keyword:été").stdout.strip().endswith("a.jpg")
+    assert cbir(tmp_path / "new", "search", "name:b.jpg").stdout.startswith(str(tmp_path / "new"))
     assert "--overwrite" in cbir(tmp_path / "new", "backup", saved, check=False).stderr
