@@ -14,12 +14,11 @@ from ontology.language.grammar import Grammar
 from ontology.language.reader import read
 from ontology.lexicon import Lexicon, Sense
 from ontology.logic import children
-from ontology.tree import Block, Concept, Query, Test, Trait
+from ontology.tree import Concept, Query, Test, Trait
 
 MAX_NESTING = 12  # of definitions
 MAX_NODES = 2500  # in a query, with its definitions written out
 MAX_HEIGHT = 100  # of the same tree
-WORN = "clothing"
 
 
 class Circular(QueryError):
@@ -132,9 +131,8 @@ class Concepts:
         regular = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", name)) + "s"
         return next(irregular, regular)
 
-    def is_worn(self, query: Any) -> bool:
-        noun = query.noun if isinstance(query, Block) else None
-        return isinstance(noun, Concept) and WORN in [noun.name, *self.ancestors(noun.name)]
+    def is_a(self, name: str, broader: str) -> bool:
+        return broader in [name, *self.ancestors(name)]
 
 
 def _reachable(start: str, steps: Callable[[str], Iterable[str]]) -> list[str]:

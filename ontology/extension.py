@@ -81,7 +81,7 @@ def check(shipped: Ontology, before: Sequence[Entry], words: Sequence[Entry]) ->
     _check_removals(extend(shipped, before), ontology, words)
     for word in words:
         try:
-            _check_meaning(ontology, ontology.concepts.entries[word.name])
+            check_meaning(ontology, ontology.concepts.entries[word.name])
         except Circular:
             raise
         except QueryError as error:
@@ -159,7 +159,7 @@ def _check_label(shipped: Ontology, name: str, text: str, lang: str) -> None:
         raise QueryError(f"“{text}” is already the name of another concept. Choose another word.")
 
 
-def _check_meaning(ontology: Ontology, entry: Entry) -> None:
+def check_meaning(ontology: Ontology, entry: Entry) -> None:
     concepts = ontology.concepts
     for parent in entry.parents:
         if parent not in concepts.entries:

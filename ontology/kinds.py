@@ -7,6 +7,8 @@ from typing import Any
 from ontology.logic import children
 from ontology.tree import And, Block, Concept, Count, Or, Phrase
 
+# The few concepts that the language itself has rules for.
+PERSON, FACE, CLOTHING, GARMENT = "person", "face", "clothing", "garment"
 COUNTED = {"object", "face"}
 SCENES = {"scene", "setting"}
 SCENERY = {"stuff", "group", *SCENES}  # what one is in, or on, without touching it

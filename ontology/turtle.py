@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
-from rdflib import RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
@@ -30,22 +31,38 @@ def read_turtle(documents: Iterable[str]) -> list[Entry]:
     """The words that the documents describe between them, in order of name."""
     graph = Graph()
     for document in documents:
+        if re.match(r"\s*(<\?xml|<rdf:|<Ontology|Prefix[:(]|[{\[]\s*[{\"])", document):
+            raise QueryError("This is another format than Turtle. Save it as Turtle Syntax.")
         try:
             graph.parse(data=document, format="turtle", publicID=str(WORDS))
         except BadSyntax as error:
-            raise QueryError(f"Line {error.lines + 1} is not valid Turtle.") from error
+            line = "".join(document.split("\n")[error.lines :][:1]).strip()
+            raise QueryError(f"Line {error.lines + 1} is not valid Turtle: {line:.80}") from error
         except Exception as error:  # rdflib trips in many ways over a file that stops short
             raise QueryError("This is not valid Turtle. Is the file complete?") from error
-    for broad, narrow in list(graph.subject_objects(SKOS.narrower)):
-        graph.add((narrow, SKOS.broader, broad))
-    for subject, label in list(graph.subject_objects(SKOS.hiddenLabel)):
-        graph.add((subject, SKOS.altLabel, label))
+    _restate_in_skos(graph)
     marks = [*LABELS.values(), SKOS.broader, SCHEMA.definition, SCHEMA.detector]
     subjects = {subject for mark in marks for subject in graph.subjects(mark)}
     subjects.update(graph.subjects(RDF.type, SKOS.Concept))
     subjects.difference_update(graph.subjects(RDF.type, SKOS.ConceptScheme))
-    entries = (_entry(graph, subject) for subject in subjects)
+    # Protégé copies in the terms of SKOS itself, with their labels.
+    entries = (_entry(graph, x) for x in subjects if not str(x).startswith(str(SKOS)))
     return sorted(entries, key=lambda entry: (entry.name, entry.role))
+
+
+def _restate_in_skos(graph: Graph) -> None:
+    """Protégé's own way to say the same is with classes, `rdfs:subClassOf` and `rdfs:label`."""
+    for broad, narrow in list(graph.subject_objects(SKOS.narrower)):
+        graph.add((narrow, SKOS.broader, broad))
+    for narrow, broad in list(graph.subject_objects(RDFS.subClassOf)):
+        if isinstance(broad, URIRef) and broad not in (OWL.Thing, SKOS.Concept):
+            graph.add((narrow, SKOS.broader, broad))
+    for subject, label in list(graph.subject_objects(SKOS.hiddenLabel)):
+        graph.add((subject, SKOS.altLabel, label))
+    for subject, label in list(graph.subject_objects(RDFS.label)):
+        if {OWL.Class, OWL.NamedIndividual, SKOS.Concept} & {*graph.objects(subject, RDF.type)}:
+            named = str(label) == _name(graph, subject)
+            graph.add((subject, SKOS.prefLabel if named else SKOS.altLabel, label))
 
 
 def _entry(graph: Graph, subject: Node) -> Entry:
@@ -83,7 +100,7 @@ def _name(graph: Graph, subject: Node) -> str:
     if labels:
         return str(min(labels, key=lambda text: (_language(text) != ENGLISH, str(text))))
     ending = str(subject).replace("#", ":").replace("/", ":").rpartition(":")[2]
-    return unquote(ending).replace("_", " ")
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", unquote(ending))
 
 
 def write_turtle(entries: Iterable[Entry]) -> str:

@@ -151,6 +151,23 @@ class Generator:
         self.general = {synset: entry.name for entry in general for synset in entry.synsets}
         self.kinds = Counter(x for synset in wordnet.synsets.values() for x in synset.hypernyms)
 
+    def _ancestors(self) -> set[str]:
+        """Those that a concept hangs from. One with a place of its own has none of WordNet's."""
+        synsets, found = self.wordnet.synsets, set()
+        climbing = [*self.classes, *self.names]
+        for synset in climbing:
+            if synset not in found and self.names.get(synset) not in self.placed:
+                climbing += synsets[synset].hypernyms
+            found.add(synset)
+        # `seal` stands also for the sea lion, so the eared seal would be both above and below it.
+        between = (
+            above
+            for synset, name in self.names.items()
+            for above in self.wordnet.ancestors(synset)
+            if name in map(self.names.get, self.wordnet.ancestors(above))
+        )
+        return found.difference(between)
+
     def _worth_naming(self, ancestor: str) -> bool:
         """`door` is not, since of all its kinds only the sliding door can be recognised."""
         classes, file = self.breadth[ancestor], self.wordnet.synsets[ancestor].file
@@ -191,7 +208,7 @@ class Generator:
         return sorted(dict.fromkeys(claimed), key=lambda lemma: key_of(lemma) in self.foreign)
 
     def concepts(self) -> list[Entry]:
-        ancestors = set(filter(self._worth_naming, self.breadth))
+        ancestors = set(filter(self._worth_naming, self._ancestors()))
         others = {*self.names, *ancestors} - self.classes
         labels = {synset: self._claim(synset) for synset in sorted(self.classes) + sorted(others)}
         for synset, words in labels.items():
@@ -224,7 +241,7 @@ class Generator:
                     rows.setdefault(form, rows[base] if name == "noun" else f"{name[0]}\t")
         doubled = {base for form, base in wordnet.irregular("verb").items() if form.endswith("ing")}
         for verb in [
-            key for key in rows if wordnet.uses.get(key, {}).get("v") and key not in doubled
+            key for key in rows if wordnet.uses.get(key, Counter())["v"] and key not in doubled
         ]:
             for form in (f"{verb.removesuffix('e')}{ending}" for ending in ("ing", "ed")):
                 rows.setdefault(form, f"v{'*' * (wordnet.tagged[verb] > 2)}\t")

@@ -13,7 +13,16 @@ from ontology.entries import ENGLISH, Entry, Label, key_of
 from ontology.errors import QueryError
 
 
-@click.group(help=f"{__doc__} Alone, it lists your own.", invoke_without_command=True)
+class Refusing(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except QueryError as error:
+            advice = f" Perhaps: {', '.join(error.suggestions)}." if error.suggestions else ""
+            raise click.ClickException(printable(error.message + advice)) from None
+
+
+@click.group(cls=Refusing, help=f"{__doc__} Alone, it lists your own.", invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> None:
     if context.invoked_subcommand:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -58,7 +60,11 @@ def _editing() -> Iterator[dict[str, Entry]]:
 def save(entries: Iterable[Entry]) -> list[str]:
     """Add words, or replace those of the same names, and return their names as kept."""
     with _editing() as words:
-        return [_put(words, settle_name(shipped(), entry, words)) for entry in entries]
+        names = [_put(words, settle_name(shipped(), entry, words)) for entry in entries]
+        for name, times in Counter(names).most_common(1):
+            if times > 1:
+                raise QueryError(f"“{name}” is described {times} times. Make them one.")
+        return names
 
 
 def add(entry: Entry) -> str:
@@ -108,7 +114,7 @@ def import_turtle(file: BinaryIO) -> list[str]:
     if len(data) > MAX_TURTLE_BYTES:
         raise QueryError(f"A Turtle file can have up to {MAX_TURTLE_BYTES:,} bytes.")
     try:
-        entries = read_turtle([data.decode("utf-8-sig")])
+        entries = read_turtle([io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()])
     except UnicodeDecodeError:
         raise QueryError("A Turtle file must be text in UTF-8. Save it again as that.") from None
     if not entries:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import lark
 
-from ontology.kinds import is_countable, is_scene, is_thing
+from ontology.kinds import CLOTHING, is_countable, is_scene, is_thing
 from ontology.language.notes import Notes
 from ontology.language.tokens import Token
 from ontology.logic import CONNECTIVES, TESTS, all_tests, conjuncts, join, kind_of, leaves
@@ -20,6 +20,7 @@ from ontology.tree import (
     Amount,
     And,
     Block,
+    Concept,
     Count,
     Not,
     Or,
@@ -82,7 +83,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         return Not(items[1])
 
     def absence(self, items: list[Any]) -> Requirement:
-        return replace(items[1], main=Not(items[1].main))
+        return Requirement(Not(items[1].main), items[1].setting)
 
     def group(self, items: list[Any]) -> Subject:
         return Subject(items[1])
@@ -179,7 +180,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             things = is_thing(subject) and is_thing(other) and not _is_backdrop(other)
             if counted or not (relations and things):
                 return join(And, [*(counted or [other]), *others])
-            if relations == (Relation.INSIDE,) and self.concepts.is_worn(other):
+            if relations == (Relation.INSIDE,) and self._is_worn(other):
                 relations = (Relation.CLOSE_TO,)
         elif any(all(map(is_scene, leaves(side))) for side in (subject, other)):
             self.notes.read_as(
@@ -192,6 +193,10 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
                 f"“{link.word.text}” needs a thing after it, or a list of things."
             )
         return join(And, [Related(relations, other), *counted, *others])
+
+    def _is_worn(self, query: Any) -> bool:
+        noun = query.noun if isinstance(query, Block) else None
+        return isinstance(noun, Concept) and self.concepts.is_a(noun.name, CLOTHING)
 
     def _relate_again(self, parts: list[Any], link: Any) -> list[Any]:
         """`it` is the region on the far side of the last relation."""

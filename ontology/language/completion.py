@@ -67,7 +67,7 @@ def complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
     def awaits_object(start: int) -> bool:
         """The reader would forgive `dog with and cat`, but that is no reason to offer it."""
         tokens = Tagger(concepts.lexicon, lang, Notes()).tag(scan(closed(text[:start])))
-        return bool(tokens) and tokens[-1].tag == "PREPOSITION"
+        return bool(tokens) and tokens[-1].tag in ("PREPOSITION", "RELATION")
 
     @cache
     def reads(start: int, ending: str) -> bool:
@@ -111,7 +111,7 @@ def _candidates(
             if sense.role in ROLES:
                 synonym = key != sense.name.lower()
                 rare = sense.name not in lexicon.everyday or (synonym and between_words)
-                rank = rare, key not in native, start, key != typed, synonym, len(key.split()[0])
+                rank = rare, key not in native, start, key != typed, synonym, len(key)
                 found.append(((*rank, key), start, key, sense))
     if between_words:
         taught = [e.name for e in concepts.entries.values() if TAUGHT + e.name in e.detectors]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ontology.entries import NOUN
-from ontology.kinds import is_countable, is_thing
+from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_thing
 from ontology.language.notes import Notes
 from ontology.language.quantities import Quantity
 from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning, text_of
@@ -16,7 +16,6 @@ from ontology.tree import Block, Not, Related, Relation
 if TYPE_CHECKING:
     from ontology.concepts import Concepts
 
-PERSON = Sense(NOUN, "person")
 LINK = "(RELATION | PREPOSITION)"
 OPPOSITES = [
     (Relation.ABOVE, Relation.BELOW),
@@ -37,6 +36,8 @@ class Idioms:
             tokens,
             ("« NOUN | QUALIFIER » (NOUN | LOOK | UNKNOWN | IGNORED)", self._owner),
             (f"NOUN (VERB | {LINK} | UNKNOWN)+ MUTUAL", _each_other),
+            ("NOUN PREPOSITION LOOK+ NOUN (?!NOUN)", self._dressed),
+            (f"NOUN NOUN (?={END} | {LINK})", _animal_face),
             ("NOUN FREE", _free_of),
             ("(?<!RELATION) (?<!PREPOSITION) IT", drop),
             ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),
@@ -62,10 +63,18 @@ class Idioms:
     def _owner(self, run: list[Token]) -> list[Token]:
         """`mum's car` need not show her."""
         [owner] = run
-        person = owner.tag != NOUN or owner.value.name == PERSON.name
+        person = owner.tag != NOUN or owner.value.name == PERSON
         if person and owner.text.lower().endswith("'s"):
             return self.notes.leave_out(run)
         return run
+
+    def _dressed(self, run: list[Token]) -> list[Token]:
+        """No detector finds the shirt of a `man in a blue shirt`, but he is largely blue."""
+        wearer, word, *looks, garment = run
+        if wearer.value.name != PERSON or not self.concepts.is_a(garment.value.name, GARMENT):
+            return run
+        self.notes.leave_out([garment])
+        return [wearer, replace(word, value=Sense("PREPOSITION", "in")), *looks]
 
     def _repeated(self, run: list[Token]) -> list[Token]:
         """A repeated noun is another region, so `man and woman` are at least 2 people."""
@@ -95,6 +104,13 @@ def _each_other(run: list[Token]) -> list[Token]:
     return [*run[:-1], replace(run[-1], tag=NOUN, value=run[0].value)]
 
 
+def _animal_face(run: list[Token]) -> list[Token]:
+    """The face detector knows only people's, so a `cat's face` goes by meaning."""
+    owner, part = run
+    human_only = part.value.name == FACE and owner.value.name not in (PERSON, FACE)
+    return [owner, part.retagged("PLAIN")] if human_only else run
+
+
 def _free_of(run: list[Token]) -> list[Token]:
     """`people-free beach`"""
     noun, free = run
@@ -121,7 +137,9 @@ def _shared_object(run: list[Token]) -> list[Token]:
 
 def _group_of_people(run: list[Token]) -> list[Token]:
     """`family of four`"""
-    return [*run, replace(run[-1], tag=NOUN, value=PERSON)] if run[0].value.vague else run
+    return (
+        [*run, replace(run[-1], tag=NOUN, value=Sense(NOUN, PERSON))] if run[0].value.vague else run
+    )
 
 
 def _count_after(run: list[Token]) -> list[Token]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cached_property
 
 from ontology import english
 from ontology.entries import ENGLISH, NOUN, TOPIC, key_of
 from ontology.errors import QueryError
+from ontology.language import typos
 from ontology.language.notes import Notes
 from ontology.language.tokens import Token
 from ontology.lexicon import Lexicon, Sense
 
 MAX_CORRECTIONS = 20
 SUGGESTIONS = 3
-LONG = 7  # a word of this many letters is recognisable after two slips
+SHORT = 5  # a name of so few letters is often one slip from a word, as `Wii` is from `wig`
 # The roles of words that say something by themselves, as `the` and `never` do not.
 TELLING = {NOUN, "LOOK", TOPIC}
 JOINING = {"CONJUNCTION", "PREPOSITION"}
@@ -67,9 +67,8 @@ class Speller:
             if not (meant := self._emoji(token.text)):
                 return self.notes.leave_out([token])
         else:
-            meant = self._spelling(word) or self._run_together(word)
-        # A short name is often one slip from a word, as `Wii` is from `wig`.
-        doubtful = meant is None or (token.start > 0 and len(word) < LONG - 1)
+            meant = typos.correction(word, self.lexicon, self.lang) or self._run_together(word)
+        doubtful = meant is None or (token.start > 0 and len(word) <= SHORT)
         if doubtful and capitals_count and _could_be_a_name(token.text):
             return [token.retagged("NAME")]
         if meant is None:
@@ -94,25 +93,6 @@ class Speller:
             return name
         return None if name.endswith("ing face") else found  # a mood, not a photo of one
 
-    def _spelling(self, word: str) -> str | None:
-        """The nearest label, or else common word, within a slip or two of the finger."""
-        word = re.sub(r"(.)\1{2,}", r"\1\1", word) if len(set(word)) > 2 else word  # dooooog
-        # Only English has a word list, so elsewhere a word that is not a label may well be real.
-        in_english = self.lang == ENGLISH
-        if len(word) < 3 or not word.isalpha():
-            return None
-        slips = 2 if in_english and len(word) >= LONG else 1
-        labels = self._nearest(self.lexicon.stems(word, self.lang), self._labels, slips)
-        if not in_english and len(word) < LONG - 1:
-            labels = [(cost, key) for cost, key in labels if sorted(key) == sorted(word)]
-        if labels and labels[0][0] <= 1:
-            return labels[0][1]
-        # `weding` is a wedding, but `elefant` is no adjective.
-        common = self._nearest([word], english.common_words(), 1) if in_english and word[4:] else []
-        nouns = [(cost, key) for cost, key in common if (x := self.english(key)) and x.part != "a"]
-        nearest = nouns or labels or common
-        return nearest[0][1] if nearest else None
-
     def _run_together(self, word: str) -> str | None:
         """`redcar`, and words such as `videogame` that WordNet has only in two parts."""
 
@@ -124,36 +104,9 @@ class Speller:
         halves = ((word[:i], word[i:]) for i in range(3, min(len(word) - 2, 20)))
         return next((f"{a} {b}" for a, b in halves if fits(a) and fits(b)), None)
 
-    @cached_property
-    def _labels(self) -> list[str]:
-        return [key for key in self.lexicon.keys(self.lang) if key[-1].isalpha()]
-
-    def _nearest(self, words: list[str], choices: list[str], slips: int) -> list[tuple[int, str]]:
-        from rapidfuzz import distance, process
-
-        def oddness(word: str, choice: str) -> tuple[bool, ...]:
-            """People mean everyday words, and double, swap or miss letters after the first."""
-            names = {sense.name for sense in self.lexicon.senses(choice, self.lang)}
-            return (
-                self.lexicon.everyday.isdisjoint(names),
-                choice[0] != word[0],
-                set(choice) != set(word),
-                len(choice) < len(word),
-            )
-
-        found = sorted(
-            (cost, word != words[0], oddness(word, choice), choice)
-            for word in words
-            for choice, cost, _ in process.extract(
-                word, choices, scorer=distance.OSA.distance, score_cutoff=slips, limit=30
-            )
-        )
-        return [(int(cost), choice) for cost, _, _, choice in found]
-
     def refusal(self, token: Token) -> QueryError:
-        word = token.value[:40] or "?"
-        near = self._nearest([word], self._labels, len(word) + 3)
-        nouns = list(dict.fromkeys(key for _, key in near if key[2:] and NOUN in self._roles(key)))
+        near = self._nearest(token.value[:40] or "?", self.lexicon.keys(self.lang))
+        nouns = [key for key in near if key[2:] and NOUN in self._roles(key)]
         return token.error(
             f"“{token.text[:40]}” is not a word that can be searched for. Check its spelling, "
             "or put keyword:, folder:, name: or text: before it.",
@@ -163,9 +116,12 @@ class Speller:
 
     def unknown_field(self, token: Token, name: str) -> QueryError:
         fields = [key for key in self.lexicon.keys(self.lang) if key.endswith(":")]
-        near = self._nearest([f"{name[:40].lower()}:"], fields, 50)
-        suggestions = (key for _, key in near[:SUGGESTIONS])
-        return token.error(f"There is no field called “{name[:40]}:”.", *suggestions)
+        near = self._nearest(f"{name[:40].lower()}:", fields)
+        return token.error(f"There is no field called “{name[:40]}:”.", *near[:SUGGESTIONS])
+
+    def _nearest(self, word: str, choices: list[str]) -> list[str]:
+        slips = len(word) + 3  # however far off, since there is nothing better to offer
+        return [key for _, key in typos.nearest([word], choices, slips, self.lexicon, self.lang)]
 
 
 def _could_be_a_name(text: str) -> bool:

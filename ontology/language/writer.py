@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from ontology.kinds import is_scene, is_thing
+from ontology.kinds import PERSON, is_scene, is_thing
 from ontology.language.calendar import DAY
 from ontology.logic import CONNECTIVES, TESTS, TONES, all_tests, conjuncts, kind_of, leaves
 from ontology.tree import (
@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from ontology.concepts import Concepts
 
 WORDS = {And: " and ", Or: " or ", Xor: " xor "}
+# A person's colour is mostly that of their clothes, so it is written as `person in black`.
+COMPLEXIONS = {Trait(name) for name in ("black", "white", "brown", "yellow", "red")}
 
 
 class Writer:
@@ -89,8 +91,7 @@ class Writer:
         text = self.write(part)
         inner = part.part if isinstance(part, Not) and isinstance(parent, And) else part
         block = inner.block if isinstance(inner, Count | Amount) else inner
-        tests = list(leaves(block.test)) if isinstance(block, Block) else []
-        long = inner is part and any(isinstance(test, Related | Size) for test in tests)
+        long = inner is part and isinstance(block, Block) and _is_long(block)
         mixed = isinstance(part, CONNECTIVES) or (
             isinstance(part, Not) and not isinstance(parent, And)
         )
@@ -123,7 +124,10 @@ class Writer:
                 places.append(test)
             else:
                 others.append(f"({self._test(test)})")
-        words = [self._row(looks), noun, self._row(places), *others, self._links(links)]
+        described = [self._row(looks), noun]
+        if block.noun == Concept(PERSON) and COMPLEXIONS & set(leaves(And(tuple(looks)))):
+            described = [noun, "in", self._row(looks)]
+        words = [*described, self._row(places), *others, self._links(links)]
         return ", ".join([" ".join(filter(None, words)), *map(self._test, sizes)])
 
     def _links(self, links: list[Any]) -> str:
@@ -167,10 +171,7 @@ class Writer:
             case Size(low, high):
                 return f"size {_shares(low, high)}"
             case Related((first, *more), other):
-                plain = isinstance(other, Block) and not self.explicit
-                simple = plain and not any(
-                    isinstance(t, Related | Size) for t in leaves(other.test)
-                )
+                simple = isinstance(other, Block) and not (self.explicit or _is_long(other))
                 text = self.write(other) if simple else f"({self.write(other)})"
                 return " and ".join([f"{first} {text}", *(f"{relation} it" for relation in more)])
         return "largest"
@@ -201,6 +202,11 @@ class Writer:
 
     def _month(self, month: int) -> str:
         return self.concepts.word_for("MONTH", str(month))
+
+
+def _is_long(block: Block) -> bool:
+    """Whether its words run on, so that they need brackets among others."""
+    return any(isinstance(test, Related | Size) for test in leaves(block.test))
 
 
 def _number(value: float) -> str:

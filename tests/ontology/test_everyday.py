@@ -1,0 +1,115 @@
+"""What people type when they do not know the grammar."""
+
+from tests.ontology.tables import table
+
+
+@table(
+    "text, meaning",
+    """
+    Show me photos of my DOGS, please! → dog
+    do I have any pictures of horses? → horse
+    the one where the dog is on the sofa → dog above couch and touching it
+    There are no people in this photo. → no person
+    “red bus” → red bus
+    ｄｏｇ :) → dog
+    #dog #bed → dog and bed
+    dog_on_beach → dog and beach
+    gray aeroplanes → grey airplane
+    orange → orange
+    orange cat → orange cat
+    the cat is orange → orange cat
+    hot dogs and teddy bears → hot dog and teddy bear
+    neither dogs nor cats → no dog and no cat
+    people-free beach → no person and beach
+    cats that aren't black → cat not black
+    bus without cars and sky → bus and no car and sky
+    table with a cat under it → table above cat
+    bowl with fruit in it → bowl close to fruit
+    person next to her dog → person close to dog
+    person near a horse and riding it → person close to horse and above it and touching it
+    dogs next to each other → dog close to dog
+    dog on a white background → dog and white region in the background
+    person in a crowd → person and crowd
+    patch of grass → grass
+    largest region sky → sky not smaller than region
+    blue photos → a lot of blue region
+    people > 3 → at least 4 people
+    family of four → exactly 4 people
+    a group of 5 people → exactly 5 people
+    in the Holidays folder → folder:Holidays
+    sign that says "no parking" → sign and text:"no parking"
+    taken with my iphone → camera:iphone
+    IMG_1234.JPG → name:"IMG_1234.JPG"
+    *.png → name:".png"
+    4 stars and up → rating:4-5
+    unrated → not rating:1-5
+    """,
+)
+def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
+    assert reading(text) == meaning
+    assert notes(text) == ""
+
+
+@table(
+    "text, meaning, noted",
+    r"""
+    kids playing in the snow → person and snow → “playing”
+    kids → person → “kids” as “person”
+    oak → trees → “oak” as “trees”
+    seagull → bird and about:seagull → by meaning
+    sleeping cat → cat and about:"sleeping cat" → by meaning
+    coffee table → table and about:"coffee table" → by meaning
+    baby elephant → elephant and about:"baby elephant" → by meaning
+    cat's face → cat and about:"cat's face" → by meaning
+    people eating → person and about:"people eating" → by meaning
+    plane taking off → airplane and about:"plane taking off" → by meaning
+    30th birthday → about:"30th birthday" → by meaning
+    route 66 → about:"route 66" → by meaning
+    shirtless man → person and about:"shirtless man" → by meaning
+    qr code → about:"qr code" → by meaning
+    dog catching a frisbee → dog and frisbee → “catching”
+    a nice and large dog → dog, size at least 20% → “nice”
+    mum's car → car → “mum's”
+    woman in a red dress → person in red → “dress”
+    person with a hat on → person close to hat → “on”
+    boat with wires above it → boat and about:wires → “above”
+    dog behind a fence → dog close to fence → “behind”
+    sunset over the sea → sunset and sea → “over” as “and”
+    man and woman → at least 2 people → “man and woman”
+    three men and a baby → at least 4 people → at least 4
+    a few people → between 2 and 4 people → 2 to 4
+    no dogs or cats → not (dog or cat) → none of them
+    animals except dogs and cats → animal and not (dog or cat) → none of them
+    trip to Paris → keyword:Paris or folder:Paris → “trip”
+    Tom's dog → (keyword:Tom or folder:Tom) and dog → a name
+    photos of Priya → keyword:Priya or folder:Priya → a name
+    my BMW → keyword:BMW or folder:BMW → a name
+    C:\Users\me\dog.jpg → name:"dog.jpg" → the name
+    /home/me/Rome/ → folder:Rome → the folder
+    """,
+)
+def test_a_guess_is_noted(reading, notes, text, meaning, noted):
+    assert reading(text) == meaning
+    assert noted in notes(text)
+
+
+@table(
+    "text, meaning, noted",
+    """
+    elefant → elephant → “elephant”
+    photos of Elefants → elephant → “elephant”
+    dog adn cat → dog and cat → “adn”
+    dog withot people → dog and no person → “without”
+    hot dgo → hot dog → “dgo”
+    dooooog → dog → “dog”
+    runing → about:running → “running”
+    redcar → red car → “red car”
+    wetsuit → about:"wet suit" → “wet suit”
+    skate board → skateboard → “skateboard”
+    🐶🏖️ → dog and beach → “🐶”
+    dog 😍 → dog → “😍”
+    """,
+)
+def test_a_slip_is_corrected_and_noted(reading, notes, text, meaning, noted):
+    assert reading(text) == meaning
+    assert noted in notes(text)
