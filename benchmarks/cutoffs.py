@@ -16,13 +16,15 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.labelled import FOLDER, Thing, large_things, sketched
 from cbir.search.index import vectors
 from cbir.search.likeness import examples
-from indexer.vision.arrays import Array, unit
+from indexer.vision.arrays import Array, logit, unit
 from indexer.vision.evidence import SPACES
 from indexer.vision.regions import layout_of
 
 SHOTS = 5
 ALIKE = 0.02  # where no label says what is alike: the share of all pairs that are
 LOOK_ALIKE = 0.001
+FINEST = 0.98  # a cosine; any stricter, and one quality of a region would drown the others
+RARITY = 50  # a kind of thing is taken to be in one photo of this many
 
 
 @click.command(help=__doc__)
@@ -48,8 +50,8 @@ def main(folder: Path, each: int) -> None:
             _show("region's content", _logistic(cosines, same))
             _show("taught outline", _logistic(*_against_few(part, kinds)))
         else:
-            even = np.quantile(cosines, 1 - 5 * ALIKE)
-            _show(f"region's {quality}", [even, (1 - even) / 4])
+            even = min(np.quantile(cosines[same], 0.75), FINEST)
+            _show(f"region's {quality}", [even, (1 - even) / 3])
     for aspect, cells in ("colour", 1), ("texture", 1), ("layout", 64):
         own = seen[SPACES[aspect]]
         squares = np.array([np.square(own - one).sum(axis=1) / cells for one in own])
@@ -68,7 +70,7 @@ def _analysed(thing: Thing, rng: random.Random) -> dict[str, Array]:
     image = examples.pixels(thing.file)
     colours, painted = layout_of(np.asarray(sketched(image, rng)))
     return examples.vectors_of(image) | {
-        "crop": examples.vectors_of(examples.cropped(image, thing.box))[SPACES["content"]],
+        "crop": examples.content_of(examples.cropped(image, thing.box)),
         "region": examples.outlined(image, thing.box),
         "sketch": colours,
         "painted": painted,
@@ -88,7 +90,8 @@ def _against_few(found: Array, kinds: Array) -> tuple[Array, Array]:
 def _logistic(cosines: Array, same: Array) -> list[float]:
     """The cosine that gives even odds, and the step in it that multiplies them by e."""
     fitted = LogisticRegression(C=1e6).fit(cosines[:, None], same)
-    return [-fitted.intercept_[0] / fitted.coef_[0, 0], 1 / fitted.coef_[0, 0]]
+    intercept = fitted.intercept_[0] + logit(np.array(1 / RARITY)) - logit(same.mean())
+    return [-intercept / fitted.coef_[0, 0], 1 / fitted.coef_[0, 0]]
 
 
 def _show(title: str, figures: list[float]) -> None:

@@ -30,6 +30,7 @@ class Comparison:
         self.exact = True
         self.passed_over = False  # whether the shortlist had no room for some photo
         self.matches: dict[int, Match] = {}  # by row, for the photos of the shortlist
+        self._prototypes = [example for example in like.examples if example.weight > 0]
         self._considered = np.zeros(index.size if self.by_parts else 0, bool)
 
     def score(self, rows: Rows, floor: float, prior: Floats | None) -> Floats:
@@ -80,23 +81,30 @@ class Comparison:
 
     def _matched(self, rows: Rows, prior: Floats | None) -> Floats:
         """Parts are compared in the likeliest photos, and the others follow by their likeness."""
-        scores = np.max([self._scan(judge, rows, 0, prior) for judge, _ in self.wanted], axis=0)
+        by_cue = np.array([self._scan(judge, rows, 0, prior) for judge, _ in self.wanted])
         # Explaining a page asks again about its photos, and must not lengthen the shortlist.
         fresh = np.flatnonzero(~self._considered.take(rows))
         self._considered[rows] = True
-        self._compare(rows.take(fresh), (scores if prior is None else scores * prior).take(fresh))
-        scores *= UNMATCHED
+        promise = by_cue if prior is None else by_cue * prior
+        self._compare(self._shortlist(rows.take(fresh), promise.take(fresh, axis=1)))
+        scores: Floats = UNMATCHED * by_cue.max(axis=0)
         for at, match in self._matches_among(rows):
             scores[at] = max(scores[at], match.score)
-        return np.asarray(scores)
+        return scores
 
-    def _compare(self, rows: Rows, promise: Floats) -> None:
-        prototypes = [example for example in self.like.examples if example.weight > 0]
-        room = max(matching.COMPARISONS[self.like.aspect] // len(prototypes), 1)
-        if len(rows) > room:
-            rows, self.passed_over = rows.take(np.argpartition(promise, -room)[-room:]), True
+    def _shortlist(self, rows: Rows, promise: Floats) -> Rows:
+        """Each cue's best in turn, since one cue's scores may all be higher than another's."""
+        room = max(matching.COMPARISONS[self.like.aspect] // len(self._prototypes), 1)
+        if len(rows) <= room:
+            return rows
+        self.passed_over = True
+        best = np.argpartition(-promise, room)[:, :room]
+        best = np.take_along_axis(best, np.argsort(-np.take_along_axis(promise, best, 1)), 1)
+        return rows.take(list(dict.fromkeys(best.T.ravel().tolist()))[:room])
+
+    def _compare(self, rows: Rows) -> None:
         ids = self.index.fact("id").take(rows).tolist()
-        by_prototype = [matching.compare_all(self.like.aspect, each, ids) for each in prototypes]
+        by_prototype = [matching.compare_all(self.like.aspect, x, ids) for x in self._prototypes]
         for row, *matches in zip(rows.tolist(), *by_prototype, strict=True):
             self.matches[row] = max(matches, key=lambda match: match.score)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbir.search.index.columns import Floats
-from cbir.search.likeness import examples, judges
+from cbir.search.likeness import examples, judges, matching
 from cbir.search.likeness.judges import Judge
 from ontology.errors import QueryError
 from ontology.tree import Aspect, Emphasis, Example, Like
@@ -29,6 +29,8 @@ class Cue(NamedTuple):
 def wanted(like: Like) -> list[Cue]:
     """Whole examples blend into one cue, and each region is a cue. The weightiest is first."""
     chosen = [example for example in like.examples if example.weight > 0]
+    if like.aspect in matching.COMPARISONS:
+        return [cue for example in chosen for cue in _leads(example)]
     cues = [_cue(like, [example]) for example in chosen if example.region]
     if whole := [example for example in chosen if not example.region]:
         cues.append(_cue(like, whole))
@@ -60,6 +62,22 @@ def _cue(like: Like, chosen: Sequence[Example], alike: tuple[float, float] = jud
     else:
         judge = judges.by_cosine(blend(Aspect.CONTENT), *alike)
     return Cue(judge, float(weights.sum()))
+
+
+def _leads(example: Example) -> list[Cue]:
+    """Where to look for an example's parts: it may fill a photo, or be one of its regions."""
+    if example.region is None:
+        whole = examples.vector(example.id, "content")
+        return [Cue(judges.by_cosine(whole, *judges.CONTENT), 1)]
+    file = examples.file_of(example.id)
+    whole, region = (
+        examples.file_crop(file, example.region),
+        examples.file_region(file, example.region),
+    )
+    return [
+        Cue(judges.by_cosine(whole, *judges.CONTENT), 1),
+        Cue(judges.by_region(region, Emphasis()), 1),
+    ]
 
 
 def _layout(example: str) -> tuple[Floats, Floats]:

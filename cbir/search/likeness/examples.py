@@ -40,16 +40,16 @@ def photo_of(example: str) -> Photo | None:
     )
 
 
-def file_of(example: str) -> Path:
+def file_of(example: str, size: str = "small") -> Path:
     """A picture of the example that is quick to read. Its name changes whenever it does."""
     photo = photo_of(example)
-    return thumbnail_of(photo) if photo else uploads.locate(example)
+    return thumbnail_of(photo, size) if photo else uploads.locate(example)
 
 
-def thumbnail_of(photo: Photo) -> Path:
+def thumbnail_of(photo: Photo, size: str = "small") -> Path:
     from indexer import thumbnails
 
-    return thumbnails.thumbnail(photo)
+    return thumbnails.thumbnail(photo, size)
 
 
 def pixels(file: Path | bytes, side: int = uploads.SIDE) -> Image.Image:
@@ -99,13 +99,17 @@ def vectors_of(image: Image.Image) -> dict[str, NDArray[np.float16]]:
     return scenes.find_vectors(View(shrunk(image, GLANCE_SIDE), studying=False)).vectors
 
 
+def content_of(image: Image.Image) -> Floats:
+    return vectors_of(image)[SPACES["content"]].astype(np.float32)
+
+
 def region_vector(example: str, box: Box) -> Floats:
     """The vector of the example's own region with this box, or else of whatever is in the box."""
     known = _findings(example).regions
     own = known[(abs(known["box"] - np.array(box)) <= SAME_BOX).all(axis=1)]
     if len(own):
         return np.asarray(vectors.described(own)[own["probability"].argmax()])
-    return _file_region(file_of(example), box)
+    return file_region(file_of(example), box)
 
 
 def outlined(image: Image.Image, box: Box) -> Floats:
@@ -154,7 +158,12 @@ def _file_vectors(file: Path) -> dict[str, NDArray[np.float16]]:
 
 
 @lru_cache(maxsize=256)
-def _file_region(file: Path, box: Box) -> Floats:
+def file_crop(file: Path, box: Box) -> Floats:
+    return content_of(cropped(pixels(file), box))
+
+
+@lru_cache(maxsize=256)
+def file_region(file: Path, box: Box) -> Floats:
     return outlined(pixels(file), box)
 
 

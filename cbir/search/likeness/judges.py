@@ -1,6 +1,6 @@
 """Functions from stored vectors to the log odds that they are like something.
 
-docs/pictures.md says how each point of even odds was chosen.
+`python -m benchmarks.cutoffs` works out each point of even odds.
 """
 
 from __future__ import annotations
@@ -22,19 +22,19 @@ from ontology.tree import Emphasis
 REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
-CONTENT = 0.41, 0.062
+CONTENT = 0.40, 0.062
 LOOK_ALIKE = 0.61, 0.05
-TAUGHT_PHOTO = 0.48, 0.052
-TAUGHT_OUTLINE = 0.81, 0.084
+TAUGHT_PHOTO = 0.455, 0.052
+TAUGHT_OUTLINE = 0.765, 0.084
 REGION_QUALITIES = {
-    "content": (0.66, 0.1),
-    "colour": (0.96, 0.012),
-    "texture": (0.95, 0.015),
-    "shape": (0.9, 0.03),
-    "position": (0.9, 0.03),
+    "content": (0.74, 0.105),
+    "colour": (0.969, 0.01),
+    "texture": (0.98, 0.007),
+    "shape": (0.883, 0.039),
+    "position": (0.946, 0.018),
 }
 # The distance that gives even odds. Halving a distance multiplies the odds by 2 ** SHARPNESS.
-REACH = {"colour": 0.3, "texture": 0.1, "layout": 0.2, "sketch": 0.35}
+REACH = {"colour": 0.35, "texture": 0.13, "layout": 0.23, "sketch": 0.22}
 SHARPNESS = 5
 CODING_ERROR = 0.07  # in a cosine that FAISS estimates: about two standard deviations
 

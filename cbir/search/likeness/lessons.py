@@ -117,7 +117,7 @@ def version() -> str:
 def analysed(image: Image.Image, box: Box | None, whole: Floats | None = None) -> dict[str, object]:
     """The fields of a judgement that depend on the models. `whole` saves working it out again."""
     if box or whole is None:
-        whole = examples.vectors_of(examples.cropped(image, box))[SPACES["content"]].astype("f4")
+        whole = examples.content_of(examples.cropped(image, box))
     region = examples.outlined(image, box)[:REGION_EMBEDDING_SIZE] if box else np.zeros(0)
     return {
         "version": version(),

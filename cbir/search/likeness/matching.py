@@ -18,13 +18,12 @@ from indexer.vision.networks.runtime import side_by_side
 from ontology.tree import Aspect, Example
 
 # How many pairs of pictures one search compares.
-COMPARISONS = {Aspect.OBJECT: 48, Aspect.SHAPE: 40}
+COMPARISONS = {Aspect.OBJECT: 72, Aspect.SHAPE: 48}
 
 
 def compare(aspect: Aspect, example: Example, photo: Photo) -> Match:
     """The corresponding parts, placed in the whole of each picture."""
-    prototype = examples.file_of(example.id)
-    return _compare(aspect, prototype, example.region, examples.thumbnail_of(photo))
+    return _compare(aspect, _prototype(example), example.region, examples.thumbnail_of(photo))
 
 
 def compare_all(aspect: Aspect, example: Example, ids: list[int]) -> list[Match]:
@@ -32,13 +31,18 @@ def compare_all(aspect: Aspect, example: Example, ids: list[int]) -> list[Match]
     for photo in Photo.objects.filter(id__in=ids).select_related("content"):
         with suppress(IndexerError):  # one that cannot be seen now matches nothing
             files[photo.id] = examples.thumbnail_of(photo)
-    prototype = examples.file_of(example.id)
+    prototype = _prototype(example)
     _features(aspect, prototype, example.region)  # once, and not by every thread
     matches = side_by_side(
         lambda file: _compare(aspect, prototype, example.region, file), files.values()
     )
     found = dict(zip(files, matches, strict=True))
     return [found.get(photo, Match()) for photo in ids]
+
+
+def _prototype(example: Example) -> Path:
+    """A box in a small thumbnail would hold too few pixels."""
+    return examples.file_of(example.id, "large" if example.region else "small")
 
 
 @lru_cache(maxsize=4096)
