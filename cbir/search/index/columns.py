@@ -56,9 +56,8 @@ def to_fixed(fractions: NDArray[Any]) -> NDArray[np.uint16]:
     return np.rint(np.nan_to_num(fractions.astype(np.float32)).clip(0, 1) * ONE).astype(np.uint16)
 
 
-def from_fixed(fixed: NDArray[np.uint16], out: Floats | None = None) -> Floats:
-    fractions: Floats = np.multiply(fixed, np.float32(1 / ONE), out=out)
-    return fractions
+def from_fixed(fixed: NDArray[np.uint16]) -> Floats:
+    return fixed * np.float32(1 / ONE)
 
 
 def fold(text: str) -> bytes:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import manifest
-from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.segment import Segment
 
 # What reading a missing, cut or garbled file can raise.
@@ -47,19 +47,16 @@ class Index:
         """The rows of those of these photos that are in the index, in the order of rows."""
         return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
 
-    def scores(self, labels: Collection[str], combine: np.ufunc = np.maximum) -> Floats:
-        """For each row, its scores for these labels, combined."""
+    def scores(
+        self, labels: Collection[str], summed: Collection[str] = (), power: int = 1
+    ) -> Floats:
+        """For each row, the best of its scores for `labels` and a power of its total for `summed`."""
         combined = np.zeros(self.size, np.float32)
         for segment, rows in self:
-            own = combined[rows]
-            for entries, by_row in segment.spans("score", labels):
-                if by_row is None:
-                    owners = segment.columns["score.row"][entries].astype(np.intp)
-                    combine.at(own, owners, from_fixed(segment.columns["score.value"][entries]))
-                elif len(labels) == 1:
-                    from_fixed(by_row, out=own)
-                else:
-                    combine(own, from_fixed(by_row), out=own)
+            if summed:
+                segment.fold_scores(summed, np.add, combined[rows])
+                combined[rows] **= power
+            segment.fold_scores(labels, np.maximum, combined[rows])
         return combined
 
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:

@@ -82,6 +82,7 @@ class Scorer:
     def presence(self, noun: Noun, rows: Rows, floor: float = 0) -> Floats:
         """The probability that each photo shows the noun at all."""
         scores = self.lookups.detected(noun).take(rows)
+        np.minimum(scores, 1, out=scores)  # a sum of rounded probabilities can pass it
         for definition in noun.definitions if isinstance(noun, Concept) else ():
             np.maximum(scores, self.score(definition, rows, floor), out=scores)
         if floor <= UNSEEN:

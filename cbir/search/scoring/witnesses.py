@@ -25,14 +25,19 @@ EXCLUSIVE = (CLASSIFIER, "scene")
 @dataclass(frozen=True)
 class Witnesses:
     by_kind: dict[str, list[str]]
+    dedicated: bool  # a detector was made for the very concept
 
     def of(self, *kinds: str) -> list[str]:
         return [label for kind in kinds for label in self.by_kind.get(kind, ())]
 
     def located(self, distinct: bool) -> list[str]:
-        """The labels that have regions. If `distinct`, one dog must not be there twice over."""
+        """The labels that have regions. If `distinct`, one dog must not be there twice over.
+
+        The classifier's boxes are loose, so they only stand in where there may be no others.
+        """
         thorough = self.of(*THOROUGH)
-        return thorough if distinct and thorough else thorough + self.of(CLASSIFIER)
+        enough = thorough and (distinct or self.dedicated)
+        return thorough if enough else thorough + self.of(CLASSIFIER)
 
     @property
     def countable(self) -> bool:
@@ -46,23 +51,19 @@ def witnesses(concept: Concept) -> Witnesses:
 @lru_cache(maxsize=4096)
 def _witnesses(own: tuple[str, ...], narrower: tuple[str, ...]) -> Witnesses:
     labels = own + narrower
-    # A detector made for the very concept is better than a guess at which kind of it this is.
-    if any(kind_of(label) in (*THOROUGH, "setting") for label in own):
-        labels = tuple(label for label in labels if kind_of(label) not in EXCLUSIVE)
+    if dedicated := any(kind_of(label) in (*THOROUGH, "setting") for label in own):
+        # That is better than a guess from the kind of scene.
+        labels = tuple(label for label in labels if kind_of(label) != "scene")
     by_kind = defaultdict(list)
     for label in dict.fromkeys(labels):
         by_kind[kind_of(label)].append(label)
-    return Witnesses(dict(by_kind))
+    return Witnesses(dict(by_kind), dedicated)
 
 
 def testimony(index: Index, likeness: Likeness, concept: Concept) -> Floats:
     """For each row, the probability that the concept's most confident kind of detector gives."""
-    said = [
-        index.scores(labels, np.add).clip(max=1)
-        if kind in EXCLUSIVE and len(labels) > 1
-        else index.scores(labels)
-        for kind, labels in witnesses(concept).by_kind.items()
-        if kind != TAUGHT
-    ]
-    said += map(likeness.taught, witnesses(concept).of(TAUGHT))
-    return reduce(np.maximum, said) if said else np.zeros(index.size, np.float32)
+    found = witnesses(concept)
+    others = [kind for kind in found.by_kind if kind not in (*EXCLUSIVE, TAUGHT)]
+    # Against a dedicated detector, the classifier prevails only where it is sure.
+    scores = index.scores(found.of(*others), found.of(*EXCLUSIVE), 2 if found.dedicated else 1)
+    return reduce(np.maximum, map(likeness.taught, found.of(TAUGHT)), scores)
