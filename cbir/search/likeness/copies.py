@@ -17,7 +17,7 @@ SIDE = 192  # at which they are compared
 COARSE_SIDE = 56  # at which one is sought in the other
 SCALES = np.arange(1, 0.73, -0.025)  # of a trimmed picture against the most that would fit
 OVERHANG = 0.006  # of the side: rounding, and no more
-TILT = 0.003  # in radians
+TILT = 1  # in pixels, from one end of the picture to the other
 MISMATCH = 1.0
 
 
@@ -43,7 +43,7 @@ def _trimmed(whole: Array, part: Array) -> float:
     size = np.array(part.shape[1::-1])
     corners = np.array([[0, 0], size]) - 0.5
     low, high = (corners @ warp[:, :2].T + warp[:, 2] + 0.5) / whole.shape[1::-1]
-    tilt = max(abs(warp[0, 1]), abs(warp[1, 0]))
+    tilt = max(abs(warp[0, 1]), abs(warp[1, 0])) * size.max()
     if tilt > TILT or low.min() < -OVERHANG or high.max() > 1 + OVERHANG:
         return np.inf
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
@@ -64,7 +64,7 @@ def _placed(whole: Array, part: Array) -> Array:
         trials.append((least / scale**2, scale * zoom, x * zoom, y * zoom))
     _, scale, x, y = min(trials)
     warp = np.array([[scale, 0, x], [0, scale, y]], np.float32)
-    criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-5
+    criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-6
     with suppress(cv2.error):  # how it says that they have nothing in common
         cv2.findTransformECC(part, whole, warp, cv2.MOTION_AFFINE, criteria)
     return warp

@@ -24,7 +24,7 @@ BATCH = 8192
 # Shrinking a photo moves its content vector and trimming it moves its layout, so all three are
 # joined. These weights make a copy stray about equally in each, and never as far as REACH in all.
 WEIGHTS = {SPACES["content"]: 1.0, SPACES["colour"]: 3.0, SPACES["layout"]: 0.8}
-REACH = 1.3
+REACH = 1.45
 
 
 def suspects(index: Index) -> Iterator[Pairs]:
