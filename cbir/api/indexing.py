@@ -11,8 +11,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cbir.api.access import Viewers
-from cbir.api.inputs import Input, Reference
+from cbir.api.inputs import Input, Reference, is_empty_form
 from cbir.api.serializers import Output
+from cbir.search import publisher
 from indexer import folders, jobs
 from indexer.models import Folder, Photo
 from indexer.progress import progress
@@ -32,6 +33,11 @@ class StatusSerializer(Output):
     working = serializers.BooleanField(help_text="An indexer has photos in hand.")
     preparing = serializers.BooleanField(help_text="It is downloading or converting models.")
     problem = serializers.CharField(help_text="What is keeping the indexer from working.")
+    unpublished = serializers.IntegerField(help_text="Changes that searches do not see yet.")
+
+
+def _status() -> Response:
+    return Response({**progress(), "unpublished": publisher.backlog()})
 
 
 class StatusView(APIView):
@@ -40,7 +46,7 @@ class StatusView(APIView):
     @extend_schema(responses=StatusSerializer)
     def get(self, request: Request) -> Response:
         """How far indexing has come."""
-        return Response(progress())
+        return _status()
 
 
 class PauseView(APIView):
@@ -48,7 +54,7 @@ class PauseView(APIView):
     def post(self, request: Request) -> Response:
         """Stop indexing, on every machine, once the photos in hand are done."""
         jobs.pause()
-        return Response(progress())
+        return _status()
 
 
 class ResumeView(APIView):
@@ -56,7 +62,7 @@ class ResumeView(APIView):
     def post(self, request: Request) -> Response:
         """Go on indexing."""
         jobs.resume()
-        return Response(progress())
+        return _status()
 
 
 class ScanView(APIView):
@@ -77,7 +83,7 @@ class Selection(Input):
     @classmethod
     def made_in(cls, request: Request) -> dict[str, Any]:
         chosen = cls.read(request.data)
-        if not chosen and request.content_type.startswith("multipart/"):
+        if is_empty_form(request):
             raise serializers.ValidationError("The form is empty. For everything, send no body.")
         if ignored := [*request.query_params, *(set(request.data) - set(chosen))]:
             remedy = f"Give a value in the body for any of: {', '.join(cls.shared().fields)}."

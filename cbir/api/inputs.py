@@ -63,6 +63,17 @@ def _mistyped(field: Any, value: Any, name: str = "") -> Iterator[tuple[str, lis
                 yield name, [f"Give {wanted}."]
 
 
+class Flag(serializers.BooleanField):
+    """`true` or `false`, as the schema says, and none of DRF's other spellings."""
+
+    TRUE_VALUES = {"true", True}
+    FALSE_VALUES = {"false", False}
+    default_error_messages = {"invalid": "Give true or false."}
+
+    def __init__(self, help_text: str) -> None:
+        super().__init__(default=False, help_text=help_text)
+
+
 class Probability(serializers.FloatField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=1, **options)
@@ -96,6 +107,11 @@ class Language(serializers.RegexField):
     def run_validation(self, *data: Any) -> str:
         tag: str = super().run_validation(*data)
         return tag.partition("-")[0].lower()
+
+
+def is_empty_form(request: Request) -> bool:
+    """Django reads a garbled multipart body as one without fields."""
+    return not request.data and request.content_type.startswith("multipart/")
 
 
 def preferred_language(request: Request) -> str:

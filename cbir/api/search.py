@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from cbir import search
 from cbir.api import monitoring
 from cbir.api.access import Viewers
-from cbir.api.inputs import MAX_LIMIT, MAX_OFFSET, Ranking, Signing
+from cbir.api.inputs import MAX_LIMIT, MAX_OFFSET, Flag, Ranking, Signing, is_empty_form
 from cbir.api.links import Links
 from cbir.api.serializers import AnswerSerializer, FacetSerializer, Output, Picture
 from cbir.words import current_ontology
@@ -24,11 +24,9 @@ from indexer.models import Photo
 class SearchInput(Signing, Ranking):
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=50)
     offset = serializers.IntegerField(min_value=0, max_value=MAX_OFFSET, default=0)
-    explain = serializers.BooleanField(default=False, help_text="Say why each result matched.")
-    facets = serializers.BooleanField(default=False, help_text="List ways to narrow the search.")
-    near_misses = serializers.BooleanField(
-        default=False, help_text="Give the photos just under the cut-off instead."
-    )
+    explain = Flag("Say why each result matched.")
+    facets = Flag("List ways to narrow the search.")
+    near_misses = Flag("Give the photos just under the cut-off instead.")
 
 
 class SearchByExample(SearchInput):
@@ -53,6 +51,9 @@ class SearchView(APIView):
     def post(self, request: Request) -> Response:
         """Find photos like the images sent, which also match `q`. Images are kept briefly."""
         asked = SearchByExample.asked_in(request)
+        # Either would pass for a search for everything.
+        if is_empty_form(request) or set(request.FILES) - {"image"}:
+            raise serializers.ValidationError("Send each example as a file named `image`.")
         if images := asked.pop("image", []):
             if asked["q"].strip():  # alone first, so that a mistake keeps its position
                 current_ontology().read(asked["q"], asked["lang"])

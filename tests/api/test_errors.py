@@ -40,6 +40,7 @@ def test_an_image_does_not_move_the_position(viewer, jpeg):
         ("sort", "colour"),
         ("lang", "../en"),
         ("explain", "perhaps"),
+        ("near_misses", 0),
         ("sign_for", 10**7),
     ],
 )
@@ -80,6 +81,12 @@ def test_nul_in_an_address_is_refused(admin):
 
 def test_what_is_not_an_image_is_refused(viewer):
     assert detail(viewer.post(SEARCH, {"image": io.BytesIO(b"<html>")}, "multipart"), 400)
+
+
+def test_an_example_that_goes_astray_is_not_a_search_for_everything(viewer, jpeg):
+    assert "`image`" in detail(viewer.post(SEARCH, {"file": jpeg()}, "multipart"), 400)
+    garbled = viewer.post(SEARCH, "--b\r\n[]--b--", content_type="multipart/form-data; boundary=b")
+    assert "`image`" in detail(garbled, 400)
 
 
 def test_too_many_images_are_refused(viewer, jpeg):

@@ -21,6 +21,14 @@ def test_an_empty_body_reindexes_everything_while_searches_go_on(admin, ids):
     assert admin.get("/api/v1/search/", {"q": "dog"}).json()["count"] == 2
 
 
+def test_the_status_says_when_searches_lag_behind_the_catalogue(viewer, ids):
+    viewer.get("/api/v1/search/")
+    add_photo("c.jpg")
+    assert (status(viewer)["searchable"], status(viewer)["unpublished"]) == (3, 1)
+    viewer.get("/api/v1/search/")
+    assert status(viewer)["unpublished"] == 0
+
+
 def test_one_photo_folder_or_analyser_can_be_reindexed(admin, ids, on_disk):
     on_disk("c.jpg")
     folder = admin.get("/api/v1/folders/").json()["results"][0]["id"]

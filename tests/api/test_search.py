@@ -90,7 +90,9 @@ def test_a_post_without_images_is_a_search(viewer, library):
     assert names(viewer.post(f"{SEARCH}?limit=1", {"q": "dog"}).json()) == ["alone.jpg"]
 
 
-def test_a_search_writes_nothing_and_makes_no_query_for_each_result(viewer, db, django_assert_max_num_queries):
+def test_a_search_writes_nothing_and_makes_no_query_for_each_result(
+    viewer, db, django_assert_max_num_queries
+):
     for number in range(30):
         add_photo(f"{number}.jpg", region("object:dog"))
     viewer.get(SEARCH, {"q": "dog"})

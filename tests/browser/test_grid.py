@@ -26,6 +26,7 @@ def fetched(page, server):
             "name": f"#{index}",
             "width": width,
             "height": height,
+            "provisional": index == 1,
             "taken": f"{2020 - index // 10_000}-07-31T18:05:00",
         }
 
@@ -55,6 +56,11 @@ def test_rows_are_justified_and_pages_meet(page, fetched):
     for row, below in itertools.pairwise(rows):
         assert row[-1]["right"] == pytest.approx(grid["x"] + grid["width"], abs=1)
         assert below[0]["top"] - row[0]["bottom"] == pytest.approx(4, abs=1)
+
+
+def test_only_a_provisional_result_is_marked(page, fetched):
+    marked = page.locator(".tile", has=page.get_by_role("img", name="Provisional"))
+    expect(marked.get_by_role("link")).to_have_accessible_name("#1")
 
 
 def test_a_far_jump_fetches_only_where_it_lands_and_back_returns_there(page, fetched):

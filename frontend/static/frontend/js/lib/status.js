@@ -6,7 +6,7 @@ import { counted, duration, number } from "./format.js";
 
 const BUSY_MS = 2000;
 const IDLE_MS = 10_000;
-const PHOTOS_A_MILLISECOND = 100; // counting a large library is slow, so it is asked less often
+const WAITING_A_MILLISECOND = 200; // a long queue is slow to count, so it is asked for less often
 
 /** Calls `show` with the status now and from then on. Returns a function that asks again at once. */
 export function watchStatus(show) {
@@ -18,7 +18,8 @@ export function watchStatus(show) {
       onRefusal((error) => (status = { ...status, problem: error.message })),
     );
     clearTimeout(timer);
-    const rest = (status.pending || !status.photos ? BUSY_MS : IDLE_MS) + (status.photos ?? 0) / PHOTOS_A_MILLISECOND;
+    const isBusy = status.pending || status.unpublished || !status.photos;
+    const rest = isBusy ? BUSY_MS + (status.pending ?? 0) / WAITING_A_MILLISECOND : IDLE_MS;
     if (!document.hidden) timer = setTimeout(check, rest);
     show(status);
   }

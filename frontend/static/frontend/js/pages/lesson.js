@@ -5,7 +5,7 @@ import { get, latestOnly, post, remove } from "../lib/api.js";
 import { ask } from "../lib/dialog.js";
 import { byId, el, fill, iconButton, section } from "../lib/dom.js";
 import { chooseFiles, uploadAll } from "../lib/examples.js";
-import { record, taughtPath, teach } from "../lib/teaching.js";
+import { lessonUrl, record, taughtPath, teach } from "../lib/teaching.js";
 import { toastWhile } from "../lib/toast.js";
 import { drawBox } from "../photos/boxes.js";
 import { pickPhotos } from "../photos/photo-picker.js";
@@ -50,7 +50,9 @@ async function propose(signal) {
 }
 
 async function judge(ids, positive) {
-  if (ids.length) await post(`${path}examples/`, { examples: ids.map((id) => ({ example: String(id), positive })) });
+  if (!ids.length) return;
+  const taught = await post(`${path}examples/`, { examples: ids.map((id) => ({ example: String(id), positive })) });
+  if (taught.word !== word) location.replace(lessonUrl(taught.word)); // it was a synonym, say
 }
 
 function proposalTile(photo) {

@@ -21,7 +21,8 @@ export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   if (!answer) return;
   fill(byId("reading"), readingChips(answer.parts));
   fill(byId("notes"), answer.notes.map((note) => el("li", {}, icon("info"), note)));
-  fill(byId("facets"), answer.facets.length > 0 && strip(answer.facets.map((facet) => facetChip(facet, answer.parts)), "Narrow the search"));
+  const chips = answer.facets.toSorted(commonestFirst).map((facet) => facetChip(facet, answer.parts));
+  fill(byId("facets"), chips.length > 0 && strip(chips, "Narrow the search"));
   byId("count").textContent = nearMisses ? counted(answer.count, "near miss", "near misses") : counted(answer.count, "photo");
   byId("tuning").hidden = byId("save").hidden = byId("sort").options[0].hidden = !q;
   byId("outline").hidden = !answer.results.some((photo) => photo.regions.length);
@@ -31,6 +32,10 @@ export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   strictness.value = answer.cutoff * 100;
   showStrictness();
 }
+
+// Years come last, and keep their own order.
+const prominence = ({ group, count }) => (group === "years" ? 0 : count);
+const commonestFirst = (a, b) => prominence(b) - prominence(a);
 
 function facetChip({ query, count }, parts) {
   const href = changed({ q: allOf([...parts, query]) });

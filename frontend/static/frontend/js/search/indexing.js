@@ -13,7 +13,7 @@ export function watchIndexing({ refresh, isUnattended }) {
   let refreshedAt = 0;
 
   function show(status) {
-    const now = status.photos === undefined ? indexed : `${status.searchable} ${status.studied}`;
+    const now = status.photos === undefined ? indexed : String([status.searchable, status.studied, status.unpublished]);
     if (now !== (indexed ?? now)) byId("refresh").hidden = false;
     indexed = now;
     const isDue = byId("answer").hidden || performance.now() - refreshedAt > CALM_MS;

@@ -12,7 +12,7 @@ const dialog = byId("viewer");
 const stage = byId("stage");
 const boxes = el("div.boxes");
 const MOST_ENLARGEMENT = 2.5;
-const MOST_LABELS = 4; // more would hide the photo
+const MOST_LABELS = 4;
 
 let swiper = null;
 let results = null;
@@ -102,9 +102,14 @@ function fitBoxes() {
 /** Draws `regions` in place of those that matched the search, or with null, goes back to those. */
 function point(regions) {
   if (!swiper) return;
-  const matched = (current()?.regions ?? []).map(({ box, label, score }) => ({ box, label: `${label} ${percent(score)}` }));
   boxes.classList.toggle("pointed", Boolean(regions));
-  fill(boxes, (regions ?? matched).map(({ box, label }, rank) => drawBox({ box, label: rank < MOST_LABELS && label })));
+  fill(boxes, (regions ?? current()?.regions ?? []).map(labelled).map(drawBox));
+}
+
+/** In a crowd, only the best region of each kind is labelled, or labels would hide the photo. */
+function labelled({ box, label, score }, rank, regions) {
+  const isShown = regions.length <= MOST_LABELS || rank === regions.findIndex((each) => each.label === label);
+  return { box, label: isShown && (score ? `${label} ${percent(score)}` : label) };
 }
 
 function showPanel(isOn) {
