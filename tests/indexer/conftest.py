@@ -9,12 +9,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pytest
+from django.db import connection
 from PIL import ImageStat
 
 from indexer import batch, catalogue, folders, jobs, leases, scanning
 from indexer.models import Photo, Stage
 from indexer.vision import analysers
 from indexer.vision.evidence import Findings
+
+collect_ignore = [] if connection.vendor == "sqlite" else ["test_scale.py"]  # of SQLite's planner
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import itertools
 
-import pytest
 from django.db import connection
 from django.db.backends.signals import connection_created
 
@@ -12,7 +11,6 @@ from indexer.progress import progress
 from tests.indexer.pictures import jpeg
 
 CROWD = 3000
-pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite counts steps")
 
 
 def steps(work):
