@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from ontology import compiled
@@ -19,7 +19,7 @@ from ontology.language.scanner import MAX_LENGTH
 from ontology.language.writer import Writer
 from ontology.lexicon import Lexicon
 from ontology.logic import TESTS, leaves
-from ontology.tree import Concept, Noun, Phrase, Query, Test
+from ontology.tree import Block, Concept, Noun, Phrase, Query, Test
 
 
 class Ontology:
@@ -27,6 +27,8 @@ class Ontology:
 
     def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, grammar: Grammar) -> None:
         self.concepts = Concepts(entries, lexicon, grammar)
+        # A search writes its parts again for each photo that it explains, and for each page.
+        self._written = lru_cache(maxsize=1024)(self._write)
 
     @staticmethod
     @cache
@@ -45,9 +47,14 @@ class Ontology:
 
     def write(self, tree: Query | Test | Noun) -> str:
         """English that reads back as `tree`, in any language. A test or a noun is a fragment."""
+        return self._written(tree)
+
+    def _write(self, tree: Query | Test | Noun) -> str:
+        """Plain English, unless reading it back shows that it would be misunderstood."""
         text = Writer(self.concepts).write(tree)
         fragment = all(isinstance(leaf, (*TESTS, Concept, Phrase)) for leaf in leaves(tree))
-        if fragment or len(text) > MAX_LENGTH:
+        one_word = isinstance(tree, Block) and not tree.test
+        if fragment or one_word or len(text) > MAX_LENGTH:
             return text
         explicit = Writer(self.concepts, explicit=True).write
         with suppress(QueryError):

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from ontology.kinds import is_thing
 from ontology.language.notes import Notes
-from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning, text_of
+from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.logic import TONES, join
 from ontology.tree import And, Block
@@ -20,7 +20,6 @@ from ontology.tree import And, Block
 AND = Sense("CONJUNCTION", "and", "and")
 TEST = "(LOOK | PLACE | SIZE)"
 HEAD = "(NOUN | PHRASE | REGION)"
-LINK = "(RELATION | PREPOSITION)"
 ENDING = f"({HEAD} | {TEST} | CLOSE | IT | FACT)"
 # What follows is the beginning of a new block, not more about the last one.
 NEW_BLOCK = f"(NOT* LOOK (CONJUNCTION? NOT* LOOK){{0,8}} | NOT* SIZE | PLACE LOOK*)? {HEAD}"
@@ -44,6 +43,7 @@ def attach(tokens: list[Token], notes: Notes) -> list[Token]:
         # Words that add nothing where they stand.
         (f"« COMMA+ » {END}", drop),
         ("(^ | OPEN | CONJUNCTION) « COMMA »", drop),
+        (f"« {LINK} » PLACE (?!LOOK* {HEAD})", _before_a_place),
         (f"« PREPOSITION+ » (NOT? OPEN* NOT? {WHERE} | {LINK} | FACT | WITHOUT)", drop),
         (f"« NO » PREPOSITION? (PLACE (?!{HEAD}) | RELATION | PREPOSITION | FACT)", retag("NOT")),
         ("PREPOSITION (NO | NOT)", lambda run: [run[1].retagged("WITHOUT")]),
@@ -61,6 +61,7 @@ def attach(tokens: list[Token], notes: Notes) -> list[Token]:
         ("WITHOUT", retag("NO")),
         # `dark blue` is one look, and `red on the left and blue on the right` is two regions.
         ("LOOK{2,}", _tones),
+        ("(?<!NOUN) LOOK (COMMA LOOK)+ CONJUNCTION (?=LOOK)", _spell_out_commas),
         ("PLACE « CONJUNCTION | COMMA » LOOK+ PLACE", _join),
         (f"RELATION LOOK+ « CONJUNCTION | COMMA » LOOK+ {LINK}", _join),
         # After a comma, a property on its own is the subject's.
@@ -91,12 +92,21 @@ def attach(tokens: list[Token], notes: Notes) -> list[Token]:
         # Requirements side by side are all required.
         (f"NO LOOK* NOUN (?=LOOK* {HEAD})", _end_of_negation),
         (f"{ENDING} « NO | QUANTITY »", _join_before),
+        ("(^ | OPEN | JOIN) « (SIZE LOOK* NOUN){2,} »", _shares_in_turn),
         (f"(FACT | IT) « {HEAD} | OPEN | (?= NON* {TEST}+ {HEAD}) (NON | {TEST}) »", _join_before),
         (
             f"(FACT | IT) « NON | {TEST} »",
             lambda run: [replace(run[0], tag="ALSO", value=AND), *run],
         ),
     )
+
+
+def _before_a_place(run: list[Token]) -> list[Token]:
+    """`near the top` is in it, and `off centre` is not."""
+    name = run[0].value.name
+    if name in ("outside of", "far from"):
+        return [run[0].retagged("NOT")]
+    return [] if name == "close to" else run
 
 
 def _tones(run: list[Token]) -> list[Token]:
@@ -121,6 +131,11 @@ def _comma_link(run: list[Token]) -> list[Token]:
 
 def _join_before(run: list[Token]) -> list[Token]:
     return [replace(run[0], tag="JOIN", value=AND), *run]
+
+
+def _shares_in_turn(run: list[Token]) -> list[Token]:
+    """`half sky half water`"""
+    return rewrite(run, ("NOUN « SIZE »", _join_before))
 
 
 def _end_of_negation(run: list[Token]) -> list[Token]:
@@ -149,9 +164,10 @@ def _bracket_object(run: list[Token]) -> list[Token]:
 
 
 def _bracket_list(run: list[Token]) -> list[Token]:
+    return [run[0], run[1].retagged("OPEN"), *_spell_out_commas(run[1:]), run[-1].retagged("CLOSE")]
+
+
+def _spell_out_commas(run: list[Token]) -> list[Token]:
     """In `a, b or c`, the commas say `or` too."""
     words = [token.value for token in run if token.tag == "CONJUNCTION"] or [AND]
-    items = [
-        replace(t, tag="CONJUNCTION", value=words[-1]) if t.tag == "COMMA" else t for t in run[1:]
-    ]
-    return [run[0], run[1].retagged("OPEN"), *items, run[-1].retagged("CLOSE")]
+    return [replace(x, tag="CONJUNCTION", value=words[-1]) if x.tag == "COMMA" else x for x in run]

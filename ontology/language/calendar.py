@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import NoReturn
 
 from ontology.language.notes import Notes
 from ontology.language.tokens import Token, spanning, text_of
@@ -28,13 +29,20 @@ def season_days(season: Token, year: int) -> tuple[date, date]:
     return start, end.replace(year=year + (end < start))
 
 
+def not_a_date(run: list[Token]) -> NoReturn:
+    raise run[0].error(f"“{text_of(run)}” is not a date. Write one as 2019-06-25.")
+
+
 class Calendar:
     def __init__(self, today: date, notes: Notes) -> None:
         self.today, self.notes = today, notes
 
     def season(self, run: list[Token]) -> list[Token]:
-        parts = {token.tag: token for token in run}
-        return self._noted(run, *season_days(parts["SEASON"], parts["YEAR"].value.start.year))
+        """`summer 2019`, `Christmas last year`"""
+        season, *_, year = sorted(run, key=lambda token: token.tag != "SEASON")
+        if (year.value.end - year.value.start).days not in (365, 366):
+            return run
+        return self._noted(run, *season_days(season, year.value.start.year))
 
     def latest(self, run: list[Token]) -> list[Token]:
         """`last summer` is over, while `this summer` and `since summer` need only have begun."""
@@ -43,7 +51,7 @@ class Calendar:
         for start, end in self._occurrences(parts):
             if (end if over else start) <= self.today:
                 return self._noted(run, start, end)
-        raise run[0].error(f"“{text_of(run)}” is not a date. Write one as 2019-06-25.")
+        not_a_date(run)
 
     def _occurrences(self, parts: dict[str, Token]) -> Iterator[tuple[date, date]]:
         """Latest first, and far enough back to meet a 29 February."""
@@ -67,13 +75,13 @@ class Calendar:
         """`last month` is the one before this, while `the last 3 months` run up to today."""
         parts = {token.tag: token.value for token in run}
         unit = parts["UNIT"].value if "UNIT" in parts else "day"
-        word = parts.get("LAST") or parts.get("DAY")
-        rolling = "LAST" in parts and (word.value == "rolling" or len(run) > 2)  # type: ignore[union-attr]
+        word = next((parts[tag].value for tag in ("LAST", "DAY") if tag in parts), "1")
+        rolling = "LAST" in parts and (word == "rolling" or len(run) > 2)
         if "COUNT" in parts:  # `a few` is `2-4`, and `several` is `3-`
             low, _, high = parts["COUNT"].value.partition("-")
             nearest, furthest = int(low), int(high or 3 * int(low))
         else:
-            nearest = furthest = parts.get("NUMBER", int(word.value) if word and not rolling else 1)
+            nearest = furthest = parts.get("NUMBER", 1 if rolling else int(word))
         if furthest * DAYS_IN[unit] > MAX_YEARS_AGO * DAYS_IN["year"]:
             raise run[0].error(f"That is more than {MAX_YEARS_AGO} years ago.")
         if rolling:

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from ontology.language.calendar import DAY, Calendar, month_start, season_days
+from ontology.language.calendar import DAY, Calendar, month_start, not_a_date, season_days
 from ontology.language.notes import Notes
 from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning
 from ontology.logic import join
@@ -40,9 +40,9 @@ def fold_dates(tokens: list[Token], today: date, notes: Notes) -> list[Token]:
         ("MONTH (TO | CONJUNCTION) MONTH YEAR", lambda run: [run[0], run[-1], *run[1:]]),
         ("(NUMBER MONTH | MONTH NUMBER COMMA? | MONTH) YEAR", _spoken_date),
         ("« WEEKDAY COMMA? » PERIOD", drop),
-        ("SEASON YEAR | YEAR SEASON", calendar.season),
         (f"LAST {number} UNIT | {number} UNIT AGO | AGO {number} UNIT | DAY", calendar.counted),
         ("UNIT LAST (?!SEASON | MONTH | WEEKDAY)", calendar.counted),
+        ("SEASON IGNORED? (YEAR | PERIOD) | YEAR SEASON", calendar.season),
         (
             "LAST (SEASON | MONTH | WEEKDAY) | (SEASON | MONTH) LAST | WEEKDAY LAST?",
             calendar.latest,
@@ -60,6 +60,7 @@ def fold_dates(tokens: list[Token], today: date, notes: Notes) -> list[Token]:
         ("« WHEN » DATES", drop),
         ("(PERIOD | DATES) ((CONJUNCTION | COMMA) (PERIOD | DATES))+", _any_of),
         ("« TAKEN? PREPOSITION? TAKEN? » (PERIOD | DATES)", drop),
+        (f"TAKEN PREPOSITION? « NUMBER » {END}", not_a_date),
         ("TAKEN", drop),  # as in `taken at night`
         ("PERIOD | DATES", retag("FACT")),
     )
@@ -70,11 +71,10 @@ def _period(run: list[Token], year: int, month: int | None = None, day: int | No
         start = date(year, 1 if month is None else month, 1 if day is None else day)
         end = start + DAY if day else month_start(year, (month or 12) + 1)
     except (ValueError, OverflowError):
-        start = end = date.min
-    token = spanning(run, "PERIOD", Taken(start, end))
+        not_a_date(run)
     if start.year not in YEARS:
-        raise token.error(f"“{token.text}” is not a date. Write one as 2019-06-25.")
-    return token
+        not_a_date(run)
+    return spanning(run, "PERIOD", Taken(start, end))
 
 
 def _year(run: list[Token]) -> list[Token]:

@@ -18,7 +18,7 @@ NEEDS = {
     "BOUND": "needs a number, as in “at least 2 dogs”",
     "BETWEEN": "needs two numbers, as in “between 2 and 4 chairs”",
     "PERCENT": "needs a number before it",
-    "OR_SO": "needs a number before it",
+    "OR_SO": "needs a number, as in “3 or more dogs”",
     "SIZE_OF": "needs a share of the photo, as in “size at least 20%”",
     "MEASURE": "needs a range, as in “brightness between 20% and 40%”",
     "RATING": "needs a number of stars, as in “rating:4” or “rating:3-5”",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ontology.english import EnglishWord
 from ontology.entries import NOUN, key_of
 from ontology.language.spelling import Speller
-from ontology.language.tokens import END, Token, begins, retag, rewrite, spanning, text_of
+from ontology.language.tokens import END, LINK, Token, begins, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Field, Or, Phrase
 
@@ -16,6 +16,7 @@ ORDINARY = ("SEASON", "UNIT", "LAST", "AGO", "PART", "STARS", "FIELD", "FREE", "
 # A KIND is a noun with a phrase of its own: a `seagull` is a bird, and is about:seagull.
 THING = "(NOUN | KIND)"
 DOING = "(VERB | ACTION)"
+LOOKS = "(LOOK ((CONJUNCTION | COMMA)? LOOK){0,8})?"
 LOOSE = f"(UNKNOWN | PLAIN | {DOING} | IGNORED)+"
 
 
@@ -33,12 +34,12 @@ class Guesser:
             ("(NOUN | UNKNOWN | VERB | IGNORED){2,}", self._compounds),
             ("UNKNOWN", self._classify),
             ("NAME", self._name),
-            (f"{DOING} (PREPOSITION | RELATION) (?={END} | PREPOSITION | RELATION)", _phrasal),
+            (f"{DOING} {LINK} (?={END} | {LINK})", _phrasal),
             (f"{THING} « {DOING}+ » (QUANTITY | LOOK | IGNORED)* {THING}", self._skip_verb),
             ("« VERB+ » (PREPOSITION | RELATION | PLACE)", self.notes.leave_out),
             ("(?<!NOUN) IGNORED+ CONJUNCTION (?=LOOK | IGNORED)", lambda run: run[:-1]),
             ("IGNORED+", self.notes.leave_out),
-            (f"{LOOSE} {THING} | ({THING} | LOOK*) {LOOSE} (?!{THING} | {LOOSE})", self._phrase),
+            (f"{LOOSE} {THING} | ({THING} | {LOOKS}) {LOOSE} (?!{THING} | {LOOSE})", self._phrase),
             ("KIND", self._phrase),
         )
 
@@ -79,7 +80,11 @@ class Guesser:
 
     def _phrase(self, run: list[Token]) -> list[Token]:
         """A phrase takes in the noun beside it: `birthday cake` says more than `birthday`."""
-        text = " ".join(" ".join(map(self.speller.in_english, run)).lower().split())
+        text = " ".join(" ".join(map(self.speller.in_english, run)).lower().split()).replace(
+            " ,", ","
+        )
+        if all(len(set(word)) == 1 for word in text.split()):  # WordNet has `x` and `aaa`
+            raise self.speller.refusal(spanning(run, "UNKNOWN", text))
         nouns = [token.retagged(NOUN) for token in run if token.tag in (NOUN, "KIND")]
         return [spanning(run, "PHRASE", Phrase(text)), *nouns]
 

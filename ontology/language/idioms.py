@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ontology.entries import NOUN
 from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_thing
 from ontology.language.notes import Notes
 from ontology.language.quantities import Quantity
-from ontology.language.tokens import END, Token, drop, retag, rewrite, spanning, text_of
+from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Block, Not, Related, Relation
 
 if TYPE_CHECKING:
     from ontology.concepts import Concepts
 
-LINK = "(RELATION | PREPOSITION)"
 OPPOSITES = [
     (Relation.ABOVE, Relation.BELOW),
     (Relation.LEFT_OF, Relation.RIGHT_OF),
@@ -35,16 +35,17 @@ class Idioms:
         return rewrite(
             tokens,
             ("« NOUN | QUALIFIER » (NOUN | LOOK | UNKNOWN | IGNORED)", self._owner),
+            (f"NOUN CONJUNCTION LOOK* NOUN VERB* ({LINK} MUTUAL | RELATION $)", _pair),
             (f"NOUN (VERB | {LINK} | UNKNOWN)+ MUTUAL", _each_other),
             ("NOUN PREPOSITION LOOK+ NOUN (?!NOUN)", self._dressed),
             (f"NOUN NOUN (?={END} | {LINK})", _animal_face),
             ("NOUN FREE", _free_of),
-            ("(?<!RELATION) (?<!PREPOSITION) IT", drop),
-            ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),
+            ("(?<!RELATION) (?<!PREPOSITION) IT", drop),  # ready to throw it
+            ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),  # and riding it
             ("PREPOSITION QUANTITY? LOOK* NOUN RELATION IT", _seen_from_the_object),
             ("RELATION CONJUNCTION RELATION LOOK* NOUN", _shared_object),
-            (f"QUANTITY QUANTITY (?= {END} | {LINK} | FACT)", _group_of_people),
-            ("QUANTITY QUANTITY", lambda run: run[1:] if run[0].value.vague else run),
+            (f"QUANTITY QUANTITY (?= {END} | {LINK} | FACT)", _of_people),
+            ("QUANTITY QUANTITY", _exact_count),
             (f"LOOK* NOUN QUANTITY (?={END})", _count_after),
             (
                 f"(^ | OPEN | CONJUNCTION | COMMA | {LINK}) "
@@ -52,6 +53,7 @@ class Idioms:
                 self._repeated,
             ),
             (f"LARGEST REGION NOUN | NOUN COMMA? LARGEST REGION (?={END})", _largest_of_all),
+            ("OR_SO NOUN NOUN", self._more_than),
             ("REGION NOUN | NOUN REGION", self._area_of),
             ("NO NOUN (COMMA NOUN)* CONJUNCTION NOUN", _none_of),
             ("WITHOUT NOUN (COMMA NOUN)* COMMA? CONJUNCTION NOUN", _none_at_all),
@@ -78,25 +80,52 @@ class Idioms:
 
     def _repeated(self, run: list[Token]) -> list[Token]:
         """A repeated noun is another region, so `man and woman` are at least 2 people."""
+        nouns = [i for i, token in enumerate(run) if token.tag == NOUN]
+        done, start = [], 0
+        for here, following in pairwise([*nouns, None]):
+            if following is None or not _more_of_the_same(run[here], run[here + 1], run[following]):
+                done += [*self._added_up(run[start : here + 1]), *run[here + 1 : here + 2]]
+                start = here + 2
+        return done
+
+    def _added_up(self, run: list[Token]) -> list[Token]:
         nouns = [token for token in run if token.tag == NOUN]
         counts = [token.value for token in run if token.tag == "QUANTITY"]
-        if (
-            len({noun.value.name for noun in nouns}) > 1
-            or any(token.value.value != "and" for token in run if token.tag == "CONJUNCTION")
-            or any(not count.low or count.degree for count in counts)
-            or (counts and all(not noun.value.narrower for noun in nouns))
-            or not is_countable(self._block(nouns[0]))
-        ):
+        # `2 men and 2 women` add up, but `2 dogs and at least 1 dog` are of the same dogs.
+        distinct = not counts or any(noun.value.narrower for noun in nouns)
+        whole = all(count.low and not count.degree for count in counts)
+        if not (nouns[1:] and distinct and whole and is_countable(self._block(nouns[0]))):
             return run
         least = sum(count.low for count in counts) + len(nouns) - len(counts)
         name = nouns[0].value.name
         self.notes.read_as(text_of(run), f"at least {least} {self.concepts.plural(name)}")
         return [spanning(run, "QUANTITY", Quantity(least)), spanning(run, NOUN, Sense(NOUN, name))]
 
+    def _more_than(self, run: list[Token]) -> list[Token]:
+        """`more sky than water`"""
+        word, first, second = run
+        if is_thing(self._block(first)):
+            return run
+        relation = Relation.LARGER_THAN if word.value.value == ">=" else Relation.SMALLER_THAN
+        link = replace(word, tag="RELATION", value=Sense("RELATION", relation, relation))
+        return [first, link, second]
+
     def _area_of(self, run: list[Token]) -> list[Token]:
         """A `patch of grass` is grass."""
         [noun] = (token for token in run if token.tag == NOUN)
         return run if is_thing(self._block(noun)) else [noun]
+
+
+def _more_of_the_same(noun: Token, word: Token, following: Token) -> bool:
+    both = word.tag == "COMMA" or word.value.value == "and"
+    return bool(both and noun.value.name == following.value.name)
+
+
+def _pair(run: list[Token]) -> list[Token]:
+    """`cat and dog next to each other`"""
+    first, word, *others = (token for token in run if token.tag != "MUTUAL")
+    second = [token for token in others if token.tag in ("LOOK", NOUN)]
+    return [first, *others[len(second) :], *second] if word.value.value == "and" else run
 
 
 def _each_other(run: list[Token]) -> list[Token]:
@@ -135,11 +164,15 @@ def _shared_object(run: list[Token]) -> list[Token]:
     return [first, *other, word, second, *again]
 
 
-def _group_of_people(run: list[Token]) -> list[Token]:
+def _of_people(run: list[Token]) -> list[Token]:
     """`family of four`"""
-    return (
-        [*run, replace(run[-1], tag=NOUN, value=Sense(NOUN, PERSON))] if run[0].value.vague else run
-    )
+    people = replace(run[-1], tag=NOUN, value=Sense(NOUN, PERSON))
+    return [*run, people] if run[0].value.vague else run
+
+
+def _exact_count(run: list[Token]) -> list[Token]:
+    """`a group of 5 people`"""
+    return run[1:] if run[0].value.vague else run
 
 
 def _count_after(run: list[Token]) -> list[Token]:

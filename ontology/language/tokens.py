@@ -32,7 +32,9 @@ class Token:
 Action: TypeAlias = Callable[[list[Token]], Sequence[Token]]
 Rule: TypeAlias = tuple[str, Action]
 
-END = "(CONJUNCTION | COMMA | CLOSE | $)"  # of a requirement, in a pattern
+# Pieces of patterns.
+END = "(CONJUNCTION | COMMA | CLOSE | $)"  # of a requirement
+LINK = "(RELATION | PREPOSITION)"
 
 
 def spanning(tokens: Sequence[Token], tag: str, value: object) -> Token:

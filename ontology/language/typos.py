@@ -25,6 +25,8 @@ def correction(word: str, lexicon: Lexicon, lang: str) -> str | None:
     labels = nearest(lexicon.stems(word, lang), choices, slips, lexicon, lang)
     if not in_english and len(word) < LONG - 1:
         labels = [(cost, key) for cost, key in labels if sorted(key) == sorted(word)]
+    if len(word) <= 3:  # too little to go on, unless it begins as it was meant to
+        labels = [(cost, key) for cost, key in labels if key[0] in word[:2]]
     if labels and labels[0][0] <= 1:
         return labels[0][1]
     # `weding` is a wedding, but `elefant` is no adjective.

@@ -29,6 +29,7 @@ from ontology.tree import (
     Range,
     Rating,
     Related,
+    Relation,
     Shade,
     Size,
     Taken,
@@ -157,6 +158,8 @@ class Writer:
                 return self._row(list(parts))
             case And(parts) | Or(parts) | Xor(parts):
                 return WORDS[type(test)].join(map(self._inner_test, parts))
+            case Not(Related((Relation.ABOVE, Relation.TOUCHING), other)) if not self.explicit:
+                return f"not on {self._object(other)}"
             case Not(part):
                 return f"not {self._inner_test(part)}"
             case Trait(name):
@@ -171,10 +174,13 @@ class Writer:
             case Size(low, high):
                 return f"size {_shares(low, high)}"
             case Related((first, *more), other):
-                simple = isinstance(other, Block) and not (self.explicit or _is_long(other))
-                text = self.write(other) if simple else f"({self.write(other)})"
-                return " and ".join([f"{first} {text}", *(f"{relation} it" for relation in more)])
+                again = (f"{relation} it" for relation in more)
+                return " and ".join([f"{first} {self._object(other)}", *again])
         return "largest"
+
+    def _object(self, other: Any) -> str:
+        simple = isinstance(other, Block) and not (self.explicit or _is_long(other))
+        return self.write(other) if simple else f"({self.write(other)})"
 
     def _inner_test(self, test: Any) -> str:
         text = self._test(test)

@@ -37,6 +37,8 @@ def test_a_period_runs_up_to_the_day_after_its_last(ontology):
     last spring → from March 2023 to May 2023
     this spring → from March 2024 to May 2024
     last christmas → from 2023-12-24 to 2023-12-26
+    christmas last year → from 2023-12-24 to 2023-12-26
+    summer holidays 2018 → from June 2018 to August 2018
     since june → since June 2023
     4th of July → on 2023-07-04
     29 February → on 2024-02-29

@@ -37,6 +37,8 @@ def refusal(ontology):
     ^box(0.5,0,0.2,1) → left, top, right and bottom
     dog ^folder: → needs a value
     ^2019-02-30 → not a date
+    taken in ^3000 → not a date
+    ^xxx → not a word
     ^February 30 → not a date
     ^from 2020 to 2019 → wrong way round
     ^like:dog → number of a photo

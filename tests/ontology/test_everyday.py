@@ -27,6 +27,13 @@ from tests.ontology.tables import table
     bowl with fruit in it → bowl close to fruit
     person next to her dog → person close to dog
     person near a horse and riding it → person close to horse and above it and touching it
+    cat and dog side by side → cat close to dog
+    red, white or blue bus → red or white or blue bus
+    dog near the top → dog in the top half
+    dog off centre → dog not in the centre
+    cat in the corner of the frame → cat in the corner
+    more sky than water → sky larger than water
+    cloudless sky → no clouds and sky
     dogs next to each other → dog close to dog
     dog on a white background → dog and white region in the background
     person in a crowd → person and crowd
@@ -63,6 +70,7 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     cat's face → cat and about:"cat's face" → by meaning
     people eating → person and about:"people eating" → by meaning
     plane taking off → airplane and about:"plane taking off" → by meaning
+    red and white flag → about:"red and white flag" → by meaning
     30th birthday → about:"30th birthday" → by meaning
     route 66 → about:"route 66" → by meaning
     shirtless man → person and about:"shirtless man" → by meaning
@@ -76,6 +84,7 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     dog behind a fence → dog close to fence → “behind”
     sunset over the sea → sunset and sea → “over” as “and”
     man and woman → at least 2 people → “man and woman”
+    cat, mum and dad or dog → (cat and at least 2 people) or dog → “mum and dad”
     three men and a baby → at least 4 people → at least 4
     a few people → between 2 and 4 people → 2 to 4
     no dogs or cats → not (dog or cat) → none of them

@@ -102,6 +102,7 @@ def test_a_sentence_has_its_tree(ontology, text):
     twenty one dogs → exactly 21 dogs
     1,000 birds → exactly 1000 birds
     at least 30% sky → sky, size at least 30 percent
+    half sky half water → sky 50% and water 50%
     as much sky as possible → as much as possible sky
     dog in the left or right third → dog in the left third or in the right third
     dome or bowl shading → dome shading or bowl shading
@@ -119,6 +120,7 @@ def test_two_spellings_mean_the_same(ontology, text, same):
     [
         "red or blue bus in the left half",
         "person above horse and not touching it",
+        "dog not on couch",
         "exactly 2 people in white",
         "dog and no person and taken in 2019",
     ],

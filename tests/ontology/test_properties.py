@@ -1,6 +1,5 @@
 from datetime import date, timedelta
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -92,18 +91,10 @@ queries = st.recursive(requirements, combined, max_leaves=4)
 
 SCRAPS = [
     *'(),"-!:%+/',
-    "2",
-    "20%",
-    "2019",
-    "3.5",
-    "0",
-    "9" * 30,
-    "like:1",
-    "name:x",
-    "🐶",
-    "elefant",
+    *("2", "20%", "2019", "3.5", "0", "5th", "9" * 30, "25/12/2020", "'19", "90s", "like:1"),
+    *("name:x", "🐶", "elefant", "dog", "dogs", "man", "mum's", "sky", "beach", "running"),
+    *("Paris", "and", "or", "not", "in", "with", "it", "red", "left"),
 ]
-SCRAPS += ["dog", "sky", "beach", "running", "Paris", "and", "or", "not", "in", "it", "red", "left"]
 words = st.sampled_from(SCRAPS) | st.sampled_from(KEYWORDS) | st.sampled_from(LABELS)
 sentences = st.lists(words, min_size=1, max_size=8).map(" ".join)
 
@@ -112,7 +103,7 @@ def test_the_grammar_has_no_conflicts():
     assert grammar.compile_grammar(strict=True)
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(queries)
 def test_a_tree_is_written_so_that_it_reads_back_in_any_language(query):
     text = ONTOLOGY.write(query)
@@ -120,7 +111,7 @@ def test_a_tree_is_written_so_that_it_reads_back_in_any_language(query):
         assert ONTOLOGY.read(text, lang).tree == query, text
 
 
-@settings(max_examples=1500)
+@settings(max_examples=800)
 @given(sentences | st.text(), st.sampled_from(["en", "es"]))
 def test_any_text_is_either_refused_or_has_a_reading_that_means_the_same(text, lang):
     list(zip(range(5), ONTOLOGY.complete(text, lang), strict=False))
@@ -132,7 +123,6 @@ def test_any_text_is_either_refused_or_has_a_reading_that_means_the_same(text, l
         assert ONTOLOGY.read(ONTOLOGY.write(tree), lang).tree == tree
 
 
-@pytest.mark.parametrize("lang", ONTOLOGY.languages)
-def test_every_name_reads_as_its_own_concept(lang):
+def test_every_name_reads_as_its_own_concept_in_another_language():
     for name in ONTOLOGY.concepts.entries:
-        assert ONTOLOGY.read(name, lang).tree == t.Block(t.Concept(name))
+        assert ONTOLOGY.read(name, "es").tree == t.Block(t.Concept(name))

@@ -89,6 +89,8 @@ def test_a_word_includes_its_senses_and_kinds(ontology, word, label):
     animal → object:mouse
     bird → imagenet:n03126707
     dog → object:hot dog
+    cat → imagenet:n02125311
+    table → imagenet:n03982430
     """,
 )
 def test_a_word_excludes_its_namesakes(ontology, word, label):
