@@ -29,7 +29,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "cbir.sqlite3",
+            "NAME": str(DATA_DIR / "cbir.sqlite3"),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "init_command": (

@@ -41,11 +41,10 @@ class SavedSearchSerializer(Input, serializers.ModelSerializer[SavedSearch]):
         ]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not self.instance:
-            attrs.setdefault("lang", preferred_language(self.context["request"]))
+        lang = self.instance.lang if self.instance else preferred_language(self.context["request"])
+        attrs.setdefault("lang", lang)
         if "q" in attrs:  # one that has stopped working can still be renamed
-            lang = attrs.get("lang") or self.instance.lang
-            search.search(attrs["q"], limit=1, lang=lang)
+            search.search(attrs["q"], limit=0, lang=attrs["lang"])
         return attrs
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
@@ -65,7 +64,7 @@ class SavedSearches(generics.GenericAPIView[SavedSearch]):
     serializer_class = SavedSearchSerializer
     lookup_field = "id"
 
-    def filter_queryset(self, queryset: QuerySet[SavedSearch]) -> QuerySet[SavedSearch]:
+    def filter_queryset(self, queryset: QuerySet[SavedSearch, Any]) -> QuerySet[SavedSearch, Any]:
         return queryset.filter(account=account_of(self.request))
 
     def get_serializer_context(self) -> dict[str, Any]:

@@ -36,7 +36,8 @@ class Schema(AutoSchema):
         return ["multipart/form-data" if has_file else "application/json"]
 
     def get_override_parameters(self) -> list[Any]:
-        return [Page] if self._is_list_view() and self._get_paginator() else []
+        is_paged = self._is_list_view() and hasattr(self.view, "paginator")
+        return [Page] if is_paged else []
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

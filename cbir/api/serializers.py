@@ -29,7 +29,7 @@ class Output(serializers.Serializer[Any]):
 class Share(serializers.FloatField):
     """From 0 to 1, to no more digits than mean something."""
 
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         return round(float(value), 4)
 
 

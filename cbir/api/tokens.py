@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -34,7 +36,7 @@ class Tokens(generics.GenericAPIView[Token]):
     serializer_class = TokenSerializer
     lookup_field = "id"
 
-    def filter_queryset(self, queryset: QuerySet[Token]) -> QuerySet[Token]:
+    def filter_queryset(self, queryset: QuerySet[Token, Any]) -> QuerySet[Token, Any]:
         if administers(self.request):
             return queryset
         return queryset.filter(account=account_of(self.request))
