@@ -73,7 +73,7 @@ def _recall(index: Index, prior: np.typing.NDArray[np.float32], like: str, query
     """With the default cut-off or with none, whichever is worse. A tie for last place counts."""
     tree = current_ontology().read(like).tree
     assert isinstance(tree, Like)
-    scores = prior * scanning.exactly(index, cues.wanted(tree)[0].judge, index.rows)
+    scores = prior * scanning.exactly(index, cues.wanted(tree, index)[0].judge, index.rows)
     best, recalls = np.sort(scores)[-TOP:], []
     for answer in search(query, limit=TOP), search(query, limit=TOP, min_score=0):
         rows = index.rows_of([hit.photo.id for hit in answer.hits])

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
+from cbir.search import publisher
+from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, lessons
 from cbir.teaching.models import Judgement
 from cbir.words import current_ontology, ground_taught, unground_taught
@@ -30,7 +32,8 @@ def teach(word: str, marks: Sequence[Mark]) -> str:
     """Add examples to a word, which may be new. Returns its name as it is kept."""
     if not 0 < len(marks) <= MOST_AT_ONCE:
         raise QueryError(f"Give from 1 to {MOST_AT_ONCE} examples at a time.")
-    judgements = [_judgement(mark, correction=False) for mark in marks]
+    index = publisher.current()
+    judgements = [_judgement(mark, index, correction=False) for mark in marks]
     with transaction.atomic():
         name = taught_name(word) or ground_taught(word)
         _record(name, judgements)
@@ -42,7 +45,9 @@ def correct(word: str, photo_id: int) -> Judgement:
     concept = current_ontology().concept(word)
     if concept is None:
         raise QueryError(f"“{word:.100}” is not a known word. Give one word, such as dog.")
-    judgement = _judgement(Mark(str(photo_id), positive=False), correction=True)
+    judgement = _judgement(
+        Mark(str(photo_id), positive=False), publisher.current(), correction=True
+    )
     with transaction.atomic():
         _record(concept.name, [judgement])
     return judgement
@@ -71,14 +76,14 @@ def concept_name(word: str) -> str:
     return concept.name if concept else word
 
 
-def _judgement(mark: Mark, correction: bool) -> Judgement:
+def _judgement(mark: Mark, index: Index, correction: bool) -> Judgement:
     """Runs the models, so it is called outside any transaction."""
     from indexer.decoding import shrunk
 
     photo = examples.photo_of(mark.example)
     image = examples.pixels(examples.file_of(mark.example))
     shrunk(image, PICTURE_SIDE).save(picture := io.BytesIO(), "JPEG", quality=85)
-    whole = None if mark.box else examples.vector(mark.example, "content")
+    whole = None if mark.box else examples.vector(mark.example, "content", index)
     return Judgement(
         correction=correction,
         positive=mark.positive,

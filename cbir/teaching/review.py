@@ -9,13 +9,16 @@ from functools import lru_cache
 import numpy as np
 
 from cbir.search import publisher
-from cbir.search.likeness import examples, judges, learning, lessons
+from cbir.search.likeness import judges, learning, lessons
 from cbir.search.likeness.lessons import Lesson
 from cbir.search.likeness.scanning import scan_all
+from cbir.search.likeness.tables import vectors_at, with_vectors
 from cbir.search.ranking import DEFAULT_CUTOFF
 from cbir.teaching.models import Judgement
 from indexer.models import Photo
+from indexer.vision.evidence import SPACES
 
+CONTENT = SPACES["content"]
 ALIKE = 0.85  # the cosine above which judging one photo all but settles the other
 
 
@@ -42,17 +45,17 @@ def proposals(word: str, limit: int) -> list[tuple[Photo, float]]:
     index, lesson = publisher.current(), _lesson(word)
     chances, _ = scan_all(index, lesson.probes(index))
     chances[lesson.rows(index, True)] = chances[lesson.rows(index, False)] = 0
-    rows = np.flatnonzero(index.live & (chances > 0))
-    rows = rows[np.argsort(abs(chances[rows] - 0.5), kind="stable")[: 3 * limit]]
-    scores = dict(zip(index.fact("id")[rows].tolist(), chances[rows].tolist(), strict=True))
-    contents = examples.catalogued_vectors(scores)
-    chosen: list[int] = []
-    for photo in filter(contents.__contains__, scores):
-        if all(contents[photo] @ contents[other] < ALIKE for other in chosen):
-            chosen.append(photo)
-    chosen += [photo for photo in scores if photo not in chosen]
-    photos = Photo.objects.in_bulk(chosen[:limit])
-    return [(photos[photo], scores[photo]) for photo in chosen[:limit] if photo in photos]
+    rows = with_vectors(index, CONTENT, np.flatnonzero(index.live & (chances > 0)))
+    if not len(rows):
+        return []
+    doubtful = np.sort(rows[np.argsort(abs(chances[rows] - 0.5), kind="stable")[: 3 * limit]])
+    order = np.argsort(abs(chances[doubtful] - 0.5), kind="stable")
+    contents = vectors_at(index, CONTENT, doubtful)[order]
+    repeats = ~learning.novel(contents @ contents.T > ALIKE)
+    chosen = doubtful[order][np.argsort(repeats, kind="stable")[:limit]]
+    scores = dict(zip(index.fact("id")[chosen].tolist(), chances[chosen].tolist(), strict=True))
+    photos = Photo.objects.in_bulk(scores)
+    return [(photos[photo], score) for photo, score in scores.items() if photo in photos]
 
 
 def photos_of(judgements: Iterable[Judgement]) -> dict[str, int]:

@@ -63,7 +63,7 @@ class Likeness:
     def correction(self, concept: Concept) -> Floats | None:
         """What to multiply each row's probability of the concept by, if users have judged it."""
         if concept not in self._corrections:
-            words = {word for corrected, word in self._stamps if corrected and _is_a(concept, word)}
+            words = {word for word, meant in self._corrected.items() if _is_a(concept, meant)}
             if (False, concept.name) in self._stamps:
                 words.add(concept.name)
             factors = [
@@ -95,6 +95,12 @@ class Likeness:
     def _stamps(self) -> dict[tuple[bool, str], lessons.Stamp]:
         return lessons.stamps()
 
+    @cached_property
+    def _corrected(self) -> dict[str, Concept]:
+        words = [word for correction, word in self._stamps if correction]
+        concepts = map(current_ontology().concept, words) if words else ()
+        return {word: concept for word, concept in zip(words, concepts, strict=True) if concept}
+
     def _probed(self, probes: list[Probe]) -> Floats:
         scores, exact = scan_all(self.index, probes)
         self._exact &= exact
@@ -106,11 +112,11 @@ def revision() -> frozenset[lessons.Stamp]:
     return frozenset(lessons.stamps().values())
 
 
-def _is_a(concept: Concept, word: str) -> bool:
+def _is_a(concept: Concept, broader: Concept) -> bool:
     """What is not a dog is not a poodle either."""
-    if concept.name == word:
+    if concept == broader:
         return True
-    broader, labels = current_ontology().concept(word), {*concept.detectors, *concept.narrower}
-    if not (broader and labels) or concept.definitions:
+    labels = {*concept.detectors, *concept.narrower}
+    if concept.definitions or not labels:
         return False
     return labels.issubset(broader.detectors + broader.narrower)

@@ -23,7 +23,7 @@ UNMATCHED = 0.001  # the share of its likeness left to a photo whose parts did n
 class Comparison:
     def __init__(self, like: Like, index: Index) -> None:
         self.like, self.index = like, index
-        self.wanted, self.unwanted = cues.wanted(like), cues.unwanted(like)
+        self.wanted, self.unwanted = cues.wanted(like, index), cues.unwanted(like, index)
         if not (self.wanted or self.unwanted):
             raise QueryError("Every example has a weight of 0. Give one of them some weight.")
         self.by_parts = bool(self.wanted) and like.aspect in matching.COMPARISONS

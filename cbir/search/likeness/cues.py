@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbir.search.index.columns import Floats
+from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, judges, matching
 from cbir.search.likeness.judges import Judge
 from ontology.errors import QueryError
@@ -26,29 +27,33 @@ class Cue(NamedTuple):
     weight: float
 
 
-def wanted(like: Like) -> list[Cue]:
+def wanted(like: Like, index: Index) -> list[Cue]:
     """Whole examples blend into one cue, and each region is a cue. The weightiest is first."""
     chosen = [example for example in like.examples if example.weight > 0]
     if like.aspect in matching.COMPARISONS:
-        return [cue for example in chosen for cue in _leads(example)]
-    cues = [_cue(like, [example]) for example in chosen if example.region]
+        return [cue for example in chosen for cue in _leads(example, index)]
+    cues = [_cue(like, index, [example]) for example in chosen if example.region]
     if whole := [example for example in chosen if not example.region]:
-        cues.append(_cue(like, whole))
+        cues.append(_cue(like, index, whole))
     return sorted(cues, key=lambda cue: -cue.weight)
 
 
-def unwanted(like: Like) -> list[Cue]:
+def unwanted(like: Like, index: Index) -> list[Cue]:
     """One for each example, since what is unwanted is seldom all of one kind."""
     # With no wanted example to weigh it against, one wrong dog must not turn away every dog.
     alike = judges.CONTENT if any(x.weight > 0 for x in like.examples) else judges.LOOK_ALIKE
-    return [_cue(like, [example], alike) for example in like.examples if example.weight < 0]
+    return [_cue(like, index, [example], alike) for example in like.examples if example.weight < 0]
 
 
-def _cue(like: Like, chosen: Sequence[Example], alike: tuple[float, float] = judges.CONTENT) -> Cue:
+def _cue(
+    like: Like, index: Index, chosen: Sequence[Example], alike: tuple[float, float] = judges.CONTENT
+) -> Cue:
     weights = np.array([abs(example.weight) for example in chosen], np.float32)
 
     def blend(aspect: Aspect) -> Floats:
-        return weights @ np.array([examples.vector(example.id, aspect) for example in chosen])
+        return weights @ np.array(
+            [examples.vector(example.id, aspect, index) for example in chosen]
+        )
 
     judge: Judge
     if box := chosen[0].region:
@@ -56,7 +61,7 @@ def _cue(like: Like, chosen: Sequence[Example], alike: tuple[float, float] = jud
         emphasis = like.emphasis if own else EMPHASES.get(like.aspect, like.emphasis)
         judge = judges.by_region(examples.region_vector(chosen[0].id, box), emphasis)
     elif like.aspect == Aspect.LAYOUT:
-        judge = judges.by_layout([_layout(example.id) for example in chosen], weights)
+        judge = judges.by_layout([_layout(example.id, index) for example in chosen], weights)
     elif like.aspect in (Aspect.COLOUR, Aspect.TEXTURE):
         judge = judges.by_histogram(like.aspect, blend(like.aspect))
     else:
@@ -64,10 +69,10 @@ def _cue(like: Like, chosen: Sequence[Example], alike: tuple[float, float] = jud
     return Cue(judge, float(weights.sum()))
 
 
-def _leads(example: Example) -> list[Cue]:
+def _leads(example: Example, index: Index) -> list[Cue]:
     """Where to look for an example's parts: it may fill a photo, or be one of its regions."""
     if example.region is None:
-        whole = examples.vector(example.id, "content")
+        whole = examples.vector(example.id, "content", index)
         return [Cue(judges.by_cosine(whole, *judges.CONTENT), 1)]
     file = examples.file_of(example.id)
     whole, region = (
@@ -80,11 +85,11 @@ def _leads(example: Example) -> list[Cue]:
     ]
 
 
-def _layout(example: str) -> tuple[Floats, Floats]:
+def _layout(example: str, index: Index) -> tuple[Floats, Floats]:
     from indexer.vision.regions import layout_of
 
     if example.isdigit():
-        colours = examples.vector(example, "layout").reshape(-1, 3)
+        colours = examples.vector(example, "layout", index).reshape(-1, 3)
         return colours, np.ones(len(colours), np.float32)
     colours, painted = layout_of(np.asarray(examples.as_sent(example)))
     if not painted.any():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,9 @@ from numpy.typing import NDArray
 from cbir.search.answers import Region
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats
+from cbir.search.index.snapshot import Index
 from cbir.search.likeness import uploads
+from cbir.search.likeness.tables import vector_of
 from cbir.words import current_ontology
 from indexer import catalogue
 from indexer.models import SEARCHABLE, Photo
@@ -75,19 +76,12 @@ def cropped(image: Image.Image, box: Box | None) -> Image.Image:
     return image.crop((x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)))
 
 
-def vector(example: str, aspect: str) -> Floats:
+def vector(example: str, aspect: str, index: Index) -> Floats:
     """The whole example's vector of content, colour, texture or layout."""
-    found = _catalogued(example).vectors
-    if SPACES[aspect] not in found:  # an upload, or a photo that the present model has yet to see
-        found = _file_vectors(file_of(example))
-    return found[SPACES[aspect]].astype(np.float32)
-
-
-def catalogued_vectors(photo_ids: Iterable[int]) -> dict[int, Floats]:
-    """The content vectors of those of these photos that have one."""
-    space = SPACES["content"]
-    found = ((record.id, record.findings.vectors) for record in catalogue.records(photo_ids))
-    return {photo: each[space].astype(np.float32) for photo, each in found if space in each}
+    found = vector_of(index, SPACES[aspect], int(example)) if example.isdigit() else None
+    if found is None:  # an upload, or a photo that the present model has yet to see
+        return _file_vectors(file_of(example))[SPACES[aspect]].astype(np.float32)
+    return found
 
 
 def vectors_of(image: Image.Image) -> dict[str, NDArray[np.float16]]:
@@ -144,12 +138,9 @@ def regions(example: str) -> list[Region]:
 
 def _findings(example: str) -> Findings:
     """What is known of an example's regions. An upload is analysed when first asked."""
-    return _catalogued(example) if example.isdigit() else _file_findings(uploads.locate(example))
-
-
-def _catalogued(example: str) -> Findings:
-    photo = photo_of(example)
-    return merge(record.findings for record in catalogue.records([photo.id] if photo else []))
+    if photo := photo_of(example):
+        return merge(record.findings for record in catalogue.records([photo.id]))
+    return _file_findings(uploads.locate(example))
 
 
 @lru_cache(maxsize=256)

@@ -55,7 +55,11 @@ class Probe:
 
     def radius(self, odds: float, best: float) -> float:
         """The product of `weights` and a code, under which a vector will hardly have these odds."""
-        return odds - self.bias - CODING_ERROR * float(np.linalg.norm(self.weights))
+        return odds - self.bias - self._error
+
+    @cached_property
+    def _error(self) -> float:
+        return CODING_ERROR * float(np.linalg.norm(self.weights))
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,10 +32,15 @@ class Examples(NamedTuple):
     def distinct(self) -> Examples:
         """Without those that a kept one already matches, so that a burst counts once."""
         same = (self.vectors @ self.vectors.T > SAME) & (self.positive == self.positive[:, None])
-        kept = np.zeros(len(same), bool)
-        for i, matches in enumerate(same):
-            kept[i] = not (matches & kept).any()
-        return self.take(kept)
+        return self.take(novel(same))
+
+
+def novel(same: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which things match no earlier one that was kept, given which pairs match."""
+    kept = np.zeros(len(same), bool)
+    for i, matches in enumerate(same):
+        kept[i] = not (matches & kept).any()
+    return kept
 
 
 def fit(space: str, examples: Examples, even: float, doubt: float) -> Probe:

@@ -47,9 +47,9 @@ def scan(
         for i, each in enumerate(tables)
         if bounds[i] < bounds[i + 1]
     )
-    slots, estimates = _among(index, rows, found)
+    slots, odds = _among(index, rows, found)
     scores = np.zeros(len(rows), np.float32)
-    scores[slots] = estimates = sigmoid(estimates)
+    scores[slots] = estimates = sigmoid(odds)
     if len(slots) > room:
         promise = estimates if prior is None else estimates * prior.take(slots)
         slots = slots.take(np.sort(np.argpartition(promise, -room)[-room:]))

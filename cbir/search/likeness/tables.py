@@ -116,6 +116,18 @@ def vectors_at(index: Index, space: str, rows: Rows) -> Floats:
     return np.concatenate([within.vectors(within.items_of(own)) for _, within, own in parts])
 
 
+def vector_of(index: Index, space: str, photo_id: int) -> Floats | None:
+    """Quicker than asking the catalogue, which a search by example would notice."""
+    for segment, own in index:
+        ids = segment.columns["photo.id"]  # in rising order
+        row = int(ids.searchsorted(photo_id))
+        if row < len(ids) and ids[row] == photo_id and index.live[own.start + row]:
+            within = table(segment, space)
+            items = within.items_of(np.array([row]))
+            return within.vectors(items)[0] if len(items) else None
+    return None
+
+
 def with_vectors(index: Index, space: str, rows: Rows) -> Rows:
     """Those of `rows` that have a vector in the space."""
     having = np.zeros(index.size, bool)
