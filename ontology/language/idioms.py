@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ontology.entries import NOUN
@@ -81,8 +81,9 @@ class Idioms:
     def _repeated(self, run: list[Token]) -> list[Token]:
         """A repeated noun is another region, so `man and woman` are at least 2 people."""
         nouns = [i for i, token in enumerate(run) if token.tag == NOUN]
-        done, start = [], 0
-        for here, following in pairwise([*nouns, None]):
+        done: list[Token] = []
+        start = 0
+        for here, following in zip_longest(nouns, nouns[1:]):
             if following is None or not _more_of_the_same(run[here], run[here + 1], run[following]):
                 done += [*self._added_up(run[start : here + 1]), *run[here + 1 : here + 2]]
                 start = here + 2
