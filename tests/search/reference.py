@@ -50,14 +50,18 @@ def score(query, photo):
     match query:
         case Block(noun, None):
             return max([UNSEEN, *(belief for _, belief in fitting(query, photo))])
-        case Block(noun):
-            least = UNPLACED * score(Block(noun), photo)
-            return max([least, *(belief for _, belief in fitting(query, photo))])
+        case Block():
+            return max([unplaced(query, photo), *(belief for _, belief in fitting(query, photo))])
         case tree.Count(block, low, high):
             beliefs = [belief for _, belief in fitting(block, photo)]
-            least = UNPLACED * score(Block(block.noun), photo)
+            least = unplaced(block, photo)
             return max(least, count(beliefs, low, math.inf if high is None else high))
     return joined(query, lambda part: score(part, photo))
+
+
+def unplaced(block, photo):
+    """At most this; it is less where a relation's other thing is doubtful too."""
+    return UNPLACED * score(Block(block.noun), photo)
 
 
 def count(beliefs, low, high):

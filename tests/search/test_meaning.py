@@ -107,6 +107,12 @@ def test_with_no_cut_off_all_are_ranked_but_a_filter_still_filters(library):
     assert names("dog and taken in 2019", min_score=0) == {"exit"}
 
 
+def test_a_relation_and_its_converse_rank_alike_to_the_last_photo(library):
+    assert matching_ids("dog left of person", min_score=0) == matching_ids(
+        "person right of dog", min_score=0
+    )
+
+
 def test_near_misses_are_those_just_under_the_cut_off(library):
     add_photo("doubtful.jpg", region("object:dog", p=0.2))
     assert names("dog", near_misses=True) == {"doubtful"}

@@ -50,7 +50,7 @@ class Index:
     def scores(
         self, labels: Collection[str], summed: Collection[str] = (), power: int = 1
     ) -> Floats:
-        """For each row, the best of its scores for `labels` and a power of its total for `summed`."""
+        """Each row's best score for `labels`, or a power of its total for `summed` if greater."""
         combined = np.zeros(self.size, np.float32)
         for segment, rows in self:
             if summed:

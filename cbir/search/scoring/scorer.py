@@ -64,11 +64,10 @@ class Scorer:
             case Block() | tree.Count() | tree.Amount() if len(rows) > STRIDE:
                 strides = np.split(rows, range(STRIDE, len(rows), STRIDE))
                 return np.concatenate([self.score(query, some, floor) for some in strides])
-            case Block(noun):
-                best = self.regions(query, rows, floor).best()
-                if noun and floor <= UNPLACED:
-                    return np.maximum(best, UNPLACED * self.presence(noun, rows))
-                return best
+            case Block():
+                return self._or_unplaced(
+                    self.regions(query, rows, floor).best(), query, rows, floor
+                )
             case tree.Count() | tree.Amount():
                 return self._quantity(query, rows, floor)
             case tree.Range(measure, low, high):
@@ -162,9 +161,15 @@ class Scorer:
             scores = counting.number_within(regions, query.low, query.high)
         else:
             scores = counting.amount(regions, query.degree, can_be_counted(noun))
-        if noun and floor <= UNPLACED:
-            scores = np.maximum(scores, UNPLACED * self.presence(noun, rows.take(kept)))
+        scores = self._or_unplaced(scores, query.block, rows.take(kept), floor)
         return _spread(scores, kept, len(rows))
+
+    def _or_unplaced(self, scores: Floats, block: Block, rows: Rows, floor: float) -> Floats:
+        """With no cut-off, a photo that has the right things in the wrong places still ranks."""
+        if floor > UNPLACED or not block.noun:
+            return scores
+        there = (self.presence(noun, rows) for noun in (block.noun, *_needed(block.test)))
+        return np.maximum(scores, UNPLACED * reduce(np.multiply, there))
 
     def _instances(self, noun: Noun | None, rows: Rows, floor: float, distinct: bool) -> Regions:
         """The regions that are the noun. One with no place of its own may be any region."""
