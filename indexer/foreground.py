@@ -30,7 +30,7 @@ def index(through: Stage, publish: Callable[[], object]) -> None:
         if sys.stderr.isatty():
             _say("Looking for photos...")
         scanning.scan()
-        jobs.queue_upgrades()
+        jobs.queue_overdue()
         housekeeping.tidy()
         with closing(Worker()) as worker:
             for stage in Stage:

@@ -20,6 +20,7 @@ SUFFIXES = (
 MAX_PIXELS = 260_000_000
 MAX_BYTES = 2 * 2**30
 TOO_MANY_PIXELS = f"It has more than {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+FORBIDDEN = "It may not be read. Give this user read access, then run `cbir index`."
 
 
 def check_pixels(width: int, height: int) -> None:

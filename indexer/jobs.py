@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
+from indexer.formats import FORBIDDEN
 from indexer.models import (
     SEARCHABLE,
     Evidence,
@@ -104,16 +105,17 @@ def resume() -> None:
     Library.set(paused=False)
 
 
-def queue_upgrades() -> None:
-    """Queue the photos that a new analyser, or a new version of one, has not seen."""
+def queue_overdue() -> None:
+    """Queue what no scan would notice: files that may have become readable, and upgrades."""
+    _enqueue_all(Photo.objects.filter(state=State.FAILED, error=FORBIDDEN), Stage.GLANCE)
     versions, known = analyser_versions(), Library.get().versions
     for name, version in versions.items():
         if known.get(name) != version:
-            _enqueue_all(outdated(name, version), stage_of(name))
+            _enqueue_all(_outdated(name, version), stage_of(name))
     Library.set(versions=versions)
 
 
-def outdated(analyser: str, version: str) -> QuerySet[Photo]:
+def _outdated(analyser: str, version: str) -> QuerySet[Photo]:
     current = Evidence.objects.filter(
         content=OuterRef("content"), analyser=analyser, version=version
     )

@@ -74,7 +74,7 @@ class Supervisor:
         if due and due > timezone.now() and not first:
             return False
         if self._tidied is None or time.monotonic() - self._tidied > TIDY_SECONDS:
-            jobs.queue_upgrades()
+            jobs.queue_overdue()
             housekeeping.tidy()
             self._tidied = time.monotonic()
         started = timezone.now()

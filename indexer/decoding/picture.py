@@ -79,9 +79,7 @@ def _explained(error: Exception, source: Path | bytes) -> IndexerError:
     if isinstance(error, MemoryError):
         return UnreadablePhoto("There was not enough memory to decode it. Save a smaller copy.")
     if isinstance(error, PermissionError):
-        return UnreadablePhoto(
-            "It may not be read. Give this user read access, then run `cbir reindex --failed`."
-        )
+        return UnreadablePhoto(formats.FORBIDDEN)
     # Decoders raise OSError too, with no number, or with EINVAL for a seek to a bad offset.
     if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
         return PhotoOffline(f"{source!s:.500} cannot be read: {error.strerror}.")

@@ -53,7 +53,7 @@ class Library:
         """Returns how often each analyser ran."""
         self.runs.clear()
         scanning.scan()
-        jobs.queue_upgrades()
+        jobs.queue_overdue()
         while claimed := leases.claim(through, 1):
             self.run(claimed[0])
         return dict(self.runs)

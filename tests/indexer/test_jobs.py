@@ -1,5 +1,6 @@
 import gc
 import threading
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -87,7 +88,7 @@ def test_manage_py_reindexes_a_path(five, path, count):
 def test_an_upgrade_redoes_one_analyser_while_old_evidence_serves(five, name):
     five.index()
     five.analysers[name].version = "2"
-    jobs.queue_upgrades()
+    jobs.queue_overdue()
     record = next(catalogue.records(catalogue.searchable_ids()))
     assert record.studied and f"{name}:1" in record.findings.scores
     assert five.index() == {name: 5}
@@ -197,3 +198,16 @@ def test_a_worker_that_lacks_the_photos_says_so(five, tmp_path):
         five.run(claim()[0], remote=True)
     (tmp_path / "elsewhere").rename(five.root)
     assert five.index()["far"] == 5
+
+
+def test_a_file_is_read_once_it_may_be(five, monkeypatch):
+    def guarded(path, *args, real=Path.open, **options):  # chmod would not stop root
+        if path.name == "1.jpg":
+            raise PermissionError
+        return real(path, *args, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", guarded)
+        five.index()
+    assert "read access" in Photo.objects.get(state="failed").error
+    assert five.index() == {"glance": 1, "near": 1, "far": 1}
