@@ -60,8 +60,17 @@ def score(query, photo):
 
 
 def unplaced(block, photo):
-    """At most this; it is less where a relation's other thing is doubtful too."""
-    return UNPLACED * score(Block(block.noun), photo)
+    nouns = [block.noun, *partners(block.test)]
+    return UNPLACED * math.prod(score(Block(noun), photo) for noun in nouns)
+
+
+def partners(test):
+    match test:
+        case Related(_, Block(noun)):
+            return [noun]
+        case And(parts):
+            return [noun for part in parts for noun in partners(part)]
+    return []
 
 
 def count(beliefs, low, high):

@@ -48,15 +48,12 @@ class Index:
         return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
 
     def scores(
-        self, labels: Collection[str], summed: Collection[str] = (), power: int = 1
+        self, labels: Collection[str], combine: np.ufunc = np.maximum, into: Floats | None = None
     ) -> Floats:
-        """Each row's best score for `labels`, or a power of its total for `summed` if greater."""
-        combined = np.zeros(self.size, np.float32)
-        for segment, rows in self:
-            if summed:
-                segment.fold_scores(summed, np.add, combined[rows])
-                combined[rows] **= power
-            segment.fold_scores(labels, np.maximum, combined[rows])
+        """For each row, its scores for these labels, combined with each other and with `into`."""
+        combined = np.zeros(self.size, np.float32) if into is None else into
+        for segment, rows in self if labels else ():
+            segment.fold_scores(labels, combine, combined[rows])
         return combined
 
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:

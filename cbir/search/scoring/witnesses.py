@@ -16,16 +16,15 @@ from ontology.tree import Concept
 
 # Detectors of these kinds find every instance; the classifier points at one thing a photo.
 THOROUGH = ("object", "face", "stuff")
-CLASSIFIER = "imagenet"
-TAUGHT = "taught"
-# The classes of these kinds exclude each other, so their probabilities add up.
-EXCLUSIVE = (CLASSIFIER, "scene")
+CLASSIFIER, SCENE, TAUGHT = "imagenet", "scene", "taught"
+# The classifier is not calibrated. Beside a detector that is, it counts for this much when sure.
+SECOND_OPINION = 0.75
 
 
 @dataclass(frozen=True)
 class Witnesses:
     by_kind: dict[str, list[str]]
-    dedicated: bool  # a detector was made for the very concept
+    own: frozenset[str]  # the kinds of detector that were made for the very concept
 
     def of(self, *kinds: str) -> list[str]:
         return [label for kind in kinds for label in self.by_kind.get(kind, ())]
@@ -36,7 +35,7 @@ class Witnesses:
         The classifier's boxes are loose, so they only stand in where there may be no others.
         """
         thorough = self.of(*THOROUGH)
-        enough = thorough and (distinct or self.dedicated)
+        enough = thorough and (distinct or self.own.intersection(THOROUGH))
         return thorough if enough else thorough + self.of(CLASSIFIER)
 
     @property
@@ -49,21 +48,25 @@ def witnesses(concept: Concept) -> Witnesses:
 
 
 @lru_cache(maxsize=4096)
-def _witnesses(own: tuple[str, ...], narrower: tuple[str, ...]) -> Witnesses:
-    labels = own + narrower
-    if dedicated := any(kind_of(label) in (*THOROUGH, "setting") for label in own):
-        # That is better than a guess from the kind of scene.
-        labels = tuple(label for label in labels if kind_of(label) != "scene")
+def _witnesses(detectors: tuple[str, ...], narrower: tuple[str, ...]) -> Witnesses:
+    own = frozenset(map(kind_of, detectors))
     by_kind = defaultdict(list)
-    for label in dict.fromkeys(labels):
+    for label in dict.fromkeys(detectors + narrower):
         by_kind[kind_of(label)].append(label)
-    return Witnesses(dict(by_kind), dedicated)
+    if own.intersection((*THOROUGH, "setting")):
+        by_kind.pop(SCENE, None)  # the kind of place is a worse guide than the thing itself
+    return Witnesses(dict(by_kind), own)
 
 
 def testimony(index: Index, likeness: Likeness, concept: Concept) -> Floats:
     """For each row, the probability that the concept's most confident kind of detector gives."""
     found = witnesses(concept)
-    others = [kind for kind in found.by_kind if kind not in (*EXCLUSIVE, TAUGHT)]
-    # Against a dedicated detector, the classifier prevails only where it is sure.
-    scores = index.scores(found.of(*others), found.of(*EXCLUSIVE), 2 if found.dedicated else 1)
+    # The classifier's classes exclude each other, as do scenes, so their probabilities add up.
+    scores = index.scores(found.of(CLASSIFIER), np.add)
+    if found.of(CLASSIFIER) and found.own.intersection((*THOROUGH, SCENE)):
+        scores *= scores
+        scores *= np.float32(SECOND_OPINION)
+    if scenes := found.of(SCENE):
+        np.maximum(scores, index.scores(scenes, np.add), out=scores)
+    index.scores(found.of(*found.by_kind.keys() - {CLASSIFIER, SCENE, TAUGHT}), into=scores)
     return reduce(np.maximum, map(likeness.taught, found.of(TAUGHT)), scores)
