@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from cbir.search.index import changes, manifest, snapshot
 from cbir.search.index.snapshot import DAMAGE, Index
 from cbir.search.index.writer import Writer
+from indexer.storage import storage_errors
 
 log = logging.getLogger(__name__)
 FOLLOW_SECONDS = 1.0
@@ -74,7 +75,7 @@ def _published() -> Index:
     try:
         return snapshot.load()
     except DAMAGE:
-        with _writing():
+        with storage_errors(), _writing():
             return snapshot.load()
 
 
