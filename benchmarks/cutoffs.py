@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.labelled import FOLDER, Thing, large_things, sketched
 from cbir.search.index import vectors
-from cbir.search.likeness import examples
+from cbir.search.likeness import examples, expansion
 from indexer.vision.arrays import Array, logit, unit
 from indexer.vision.evidence import SPACES
 from indexer.vision.regions import layout_of
@@ -41,6 +41,8 @@ def main(folder: Path, each: int) -> None:
     pairs = np.triu_indices(len(things), 1)
     same = (kinds == kinds[:, None])[pairs]
     _show("content", _logistic((seen["crop"] @ seen["crop"].T)[pairs], same))
+    wide = np.array([expansion.expanded(crop, seen["crop"]) for crop in seen["crop"]])
+    _show("expanded", _logistic((wide @ seen["crop"].T)[pairs], same))
     _show("taught photo", _logistic(*_against_few(seen["crop"], kinds)))
     whole = seen[SPACES["content"]]
     _show("look-alike", [np.quantile((whole @ whole.T)[pairs], 1 - LOOK_ALIKE)])

@@ -31,10 +31,11 @@ class Commands(click.Group):
         from django.db import DatabaseError
 
         from indexer.errors import IndexerError
+        from ontology.errors import QueryError
 
         try:
             return super().invoke(ctx)
-        except IndexerError as error:
+        except (IndexerError, QueryError) as error:
             raise click.ClickException(str(error)) from None
         except DatabaseError as error:
             raise click.ClickException(

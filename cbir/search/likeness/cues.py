@@ -9,7 +9,7 @@ import numpy as np
 
 from cbir.search.index.columns import Floats
 from cbir.search.index.snapshot import Index
-from cbir.search.likeness import examples, judges, matching
+from cbir.search.likeness import examples, expansion, judges, matching
 from cbir.search.likeness.judges import Judge
 from ontology.errors import QueryError
 from ontology.tree import Aspect, Emphasis, Example, Like
@@ -64,6 +64,8 @@ def _cue(
         judge = judges.by_layout([_layout(example.id, index) for example in chosen], weights)
     elif like.aspect in (Aspect.COLOUR, Aspect.TEXTURE):
         judge = judges.by_histogram(like.aspect, blend(like.aspect))
+    elif len(like.examples) == 1 and chosen[0].weight > 0:
+        judge = expansion.probe(blend(Aspect.CONTENT), index)
     else:
         judge = judges.by_cosine(blend(Aspect.CONTENT), *alike)
     return Cue(judge, float(weights.sum()))

@@ -23,6 +23,7 @@ REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
 CONTENT = 0.40, 0.062
+EXPANDED = 0.57, 0.089
 LOOK_ALIKE = 0.61, 0.05
 TAUGHT_PHOTO = 0.455, 0.052
 TAUGHT_OUTLINE = 0.765, 0.084
