@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageCms, ImageStat
+from PIL.ExifTags import Base
 
 WHITE, CHARCOAL = (255, 255, 255), (48, 48, 48)
 
@@ -25,7 +26,10 @@ def resizable(image: Image.Image) -> Image.Image:
 def _eight_bit(image: Image.Image) -> Image.Image:
     levels = np.asarray(image)
     if image.mode.startswith("I;16"):
-        return Image.fromarray((levels >> 8).astype("u1"))
+        grey = (levels >> 8).astype("u1")
+        # Pillow turns the TIFF files whose zero is white only if they have 8 bits.
+        tags = getattr(image, "tag_v2", {})
+        return Image.fromarray(~grey if tags.get(Base.PhotometricInterpretation) == 0 else grey)
     # Floats and 32-bit integers do not say what white is, so take the usual value that fits.
     levels = np.nan_to_num(levels.astype("f4"), copy=False, posinf=0, neginf=0)
     peak = float(levels.max())

@@ -6,6 +6,9 @@ import io
 import zlib
 from typing import BinaryIO
 
+from indexer.decoding import jpeg
+
+ADOBE_SEGMENT_BYTES = 16
 PNG_MAGIC = b"\x89PNG\r\n\x1a\n"
 MAX_BYTES = 256 << 20  # it is done in memory
 
@@ -18,10 +21,22 @@ def mended(file: BinaryIO) -> BinaryIO | None:
     head = file.read(12)
     if head[4:] in (b"ftypavif", b"ftypavis"):
         return io.BytesIO(head + file.read().replace(b"\0\0Exif", b"\0\0none", 1))
+    if head.startswith(jpeg.MAGIC):
+        return io.BytesIO(head[:2] + _needed_segments(file) + file.read())
     if head.startswith(PNG_MAGIC):
         file.seek(len(PNG_MAGIC))
         return io.BytesIO(PNG_MAGIC + _sound_chunks(file))
     return None
+
+
+def _needed_segments(file: BinaryIO) -> bytes:
+    """Those that decide a JPEG's pixels, and those that are not parsed until they are asked for."""
+    return b"".join(
+        segment
+        for marker, segment in jpeg.segments(file)
+        if jpeg.shapes_pixels(marker) or marker == jpeg.EXIF_OR_XMP
+        if marker != jpeg.ADOBE or len(segment) >= ADOBE_SEGMENT_BYTES
+    )
 
 
 def _sound_chunks(file: BinaryIO) -> bytes:

@@ -17,6 +17,7 @@ from typing import BinaryIO
 
 import pillow_heif
 from PIL import AvifImagePlugin, ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
 from indexer import formats
 from indexer.decoding import colour, jpeg, mending, metadata, raw
@@ -34,6 +35,8 @@ NOT_A_PICTURE = (
     "It is not a JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF, BMP or camera RAW picture,"
     " or it is damaged or incomplete."
 )
+ODD_SAMPLES = {ExifTags.Base.SampleFormat, ExifTags.Base.ExtraSamples}
+ODD_TIFF = "It is a damaged TIFF, or of a kind that cannot be read. Save it as 8- or 16-bit RGB."
 VAST_PIXELS = 64_000_000  # such pictures take turns, since each may need gigabytes
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -109,6 +112,8 @@ class Picture:
         self._raw = _open_raw(file, path) if raw.poses_as_tiff(file, path) else None
         self._header = None if self._raw else _open_image(file)
         if not (self._raw or self._header):
+            if ODD_SAMPLES & raw.tiff_header(file).keys():  # LibRaw would take them for a mosaic
+                raise UnreadablePhoto(ODD_TIFF)
             self._raw = _open_raw(file, path)
             if not self._raw:
                 raise UnreadablePhoto(NOT_A_PICTURE)
@@ -222,17 +227,29 @@ def _position_kept(file: BinaryIO) -> Iterator[None]:
 
 
 def _open_image(file: BinaryIO) -> Image.Image | None:
+    try:
+        image = _header_of(file)
+    except (UnidentifiedImageError, SyntaxError, ValueError):
+        if not (mended := mending.mended(file)):
+            return None
+        image = _header_of(mended)
+    if isinstance(image, TiffImageFile):
+        _skip_thumbnail(image)
+    formats.check_pixels(*image.size)
+    return image
+
+
+def _header_of(file: BinaryIO) -> Image.Image:
     file.seek(0)
     is_jpeg = file.read(len(jpeg.MAGIC)) == jpeg.MAGIC
     file.seek(0)
-    try:
-        image = jpeg.Jpeg(file) if is_jpeg else Image.open(file, formats=PILLOW_FORMATS)
-    except (UnidentifiedImageError, ValueError):
-        if not (mended := mending.mended(file)):
-            return None
-        image = Image.open(mended, formats=PILLOW_FORMATS)
-    formats.check_pixels(*image.size)
-    return image
+    return jpeg.Jpeg(file) if is_jpeg else Image.open(file, formats=PILLOW_FORMATS)
+
+
+def _skip_thumbnail(tiff: TiffImageFile) -> None:
+    """Some scanners put one on the first page."""
+    if tiff.tag_v2.get(ExifTags.Base.NewSubfileType) == 1 and tiff.is_animated:
+        tiff.seek(1)
 
 
 def _open_raw(file: BinaryIO, path: Path | None) -> raw.Raw | None:

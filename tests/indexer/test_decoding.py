@@ -1,3 +1,4 @@
+import io
 import os
 import struct
 import sys
@@ -6,6 +7,7 @@ import zlib
 import numpy as np
 import psutil
 import pytest
+import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageDraw, PngImagePlugin
@@ -79,6 +81,41 @@ def test_pictures_come_out_upright(kind, number):
 )
 def test_odd_jpegs(data):
     assert difference(decode(data, 96), picture()) < 4
+
+
+@pytest.mark.parametrize(
+    ("marker", "body"),
+    [
+        (0xE0, b"JFIF\0"),
+        (0xE2, b"ICC_PROFILE\0"),
+        (0xED, b"Photoshop 3.0\08BIM\4\4"),
+        (0xEE, b"Adobe"),
+    ],
+)
+def test_a_jpeg_with_a_metadata_segment_that_stops_short(marker, body):
+    segment = bytes([0xFF, marker]) + (len(body) + 2).to_bytes(2) + body
+    data = encode(picture().transpose(STORED_AS[6]), exif=orientation(6), extra=segment)
+    assert difference(decode(data, 96), picture()) < 4
+
+
+def tiff(*pages):
+    with tifffile.TiffWriter(buffer := io.BytesIO()) as writer:
+        for levels, options in pages:
+            writer.write(levels, **options)
+    return buffer.getvalue()
+
+
+def test_tiffs_of_scanners():
+    grey = picture().convert("L")
+    negative = ~(np.asarray(grey, "u2") * 257)
+    assert difference(decode(tiff((negative, {"photometric": "miniswhite"})), 96), grey) < 2
+    pages = (np.asarray(grey)[::8, ::8], {"subfiletype": 1}), (np.asarray(grey), {})
+    assert decode(tiff(*pages), 96).size == (96, 64)
+
+
+def test_a_tiff_that_cannot_be_read_is_not_taken_for_raw():
+    with pytest.raises(UnreadablePhoto, match="TIFF, or of a kind"):
+        decode(tiff((np.zeros((220, 300), "f2"), {})), 96)
 
 
 def test_the_colour_profile_is_honoured():

@@ -2,12 +2,16 @@ import io
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
 from indexer.decoding import decode, metadata, opened, raw
 from tests.indexer.pictures import encode, jpeg, keywords, picture, xmp
+
+pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin")
 
 
 def read(data, *sidecars):
@@ -48,6 +52,20 @@ def test_exif_that_is_nonsense_stops_no_photo(kind):
     data = encode(picture(), kind, exif=exif()).replace(b"MM\0*", b"????", 1)
     assert read(data)["camera"] == ""
     assert decode(data, 96).size == (96, 64)
+
+
+@settings(max_examples=200)
+@given(st.lists(st.tuples(st.integers(6, 120), st.sampled_from([0, 1, 2, 5, 255])), max_size=4))
+def test_no_damage_to_its_exif_stops_a_jpeg(damage):
+    tags = Image.Exif()
+    tags.load(exif())
+    tags[Base.XResolution], tags[Base.Orientation] = 72.0, 1
+    block = bytearray(tags.tobytes())
+    for position, byte in damage:
+        block[position] = byte
+    data = jpeg(exif=bytes(block))
+    assert read(data)["keywords"] == []
+    assert sorted(decode(data, 96).size) == [64, 96]
 
 
 def test_iptc_keywords_in_either_encoding():
