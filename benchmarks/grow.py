@@ -67,7 +67,7 @@ def _sources() -> list[dict[str, Findings]]:
         "content_id", "analyser", "findings"
     ).iterator():
         if content in sources or len(sources) < MOST_SOURCES:
-            sources[content][analyser] = Findings.from_bytes(data)
+            sources[content][analyser] = Findings.from_bytes(bytes(data))
     return list(sources.values())
 
 
@@ -105,7 +105,7 @@ def _varied(
         blend = own + chance.uniform(0, BLEND) * (other.vectors.get(space, vector) - own)
         if space == SPACES["content"]:
             blend += chance.standard_normal(len(own), np.float32) * 0.3 / np.sqrt(len(own))
-        scale = np.linalg.norm(own) / max(np.linalg.norm(blend), 1e-6)
+        scale = np.linalg.norm(own) / (np.linalg.norm(blend) + 1e-6)
         vectors[space] = (blend * scale).astype(np.float16)
     scores = {label: score**power for label, score in found.scores.items()}
     return replace(found, scores=scores, regions=regions, vectors=vectors)

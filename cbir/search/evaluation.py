@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cbir.search.engine import matching_ids, with_examples
 from indexer import catalogue
@@ -83,7 +84,7 @@ class _Names:
         return found[0]
 
 
-def _topic(fields: object, names: _Names) -> Topic:
+def _topic(fields: Any, names: _Names) -> Topic:
     match fields:
         case {"relevant": [_, *_] as relevant} if fields.get("query") or fields.get("example"):
             family, query, example = (

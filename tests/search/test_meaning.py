@@ -6,6 +6,7 @@ import pytest
 
 from cbir.search import matching_ids, overview, photo_counts, search, sightings
 from cbir.words import current_ontology
+from ontology.errors import QueryError
 from tests.library import add_photo, region
 
 LEFT, RIGHT = (0.05, 0.4, 0.3, 0.7), (0.7, 0.4, 0.95, 0.7)
@@ -111,6 +112,12 @@ def test_a_relation_and_its_converse_rank_alike_to_the_last_photo(library):
     assert matching_ids("dog left of person", min_score=0) == matching_ids(
         "person right of dog", min_score=0
     )
+
+
+def test_a_query_that_runs_out_of_time_is_refused(library, monkeypatch):
+    monkeypatch.setattr("cbir.search.scoring.scorer.MOST_SECONDS", -1)
+    with pytest.raises(QueryError, match="too long"):
+        search("dog near dog near dog")
 
 
 def test_near_misses_are_those_just_under_the_cut_off(library):

@@ -118,9 +118,9 @@ def _by_row(columns: Columns, photos: int) -> Columns:
         entries = slice(*columns["score.starts"][label : label + 2])
         own[columns["score.row"][entries]] = columns["score.value"][entries]
     firsts = np.zeros((len(located), photos + 1), np.int32)
-    for own, label in zip(firsts, located, strict=True):
+    for first, label in zip(firsts, located, strict=True):
         start, stop = columns["region.starts"][label : label + 2]
-        own[:] = start + columns["region.row"][start:stop].searchsorted(np.arange(photos + 1))
+        first[:] = start + columns["region.row"][start:stop].searchsorted(np.arange(photos + 1))
     return {
         "score.common": scored,
         "score.by_row": scores,

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import save
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
-Floats: TypeAlias = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.floating[Any]]  # 32-bit, which the stubs cannot follow
 Rows: TypeAlias = NDArray[np.intp]
 
 # Fractions are 16-bit fixed point, which NumPy compares and widens much faster than half floats.

@@ -24,7 +24,7 @@ class Found(NamedTuple):
     probabilities: NDArray[np.uint16]
 
     def take(self, chosen: Rows) -> Found:
-        return Found(*(column.take(chosen) for column in self))
+        return Found._make(column.take(chosen) for column in self)
 
 
 class _Part(NamedTuple):
@@ -35,7 +35,8 @@ class _Part(NamedTuple):
 
 def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float) -> Found:
     """Those that reach `floor`, ordered by photo."""
-    sought, scanned = [], []
+    sought: list[_Part] = []
+    scanned: list[_Part] = []
     for i, photos in split(rows, index.starts):
         few = photos.stop - photos.start < FEW * index.segments[i].size
         for span in index.segments[i].spans("region", labels):

@@ -71,7 +71,7 @@ def _log_ratio(pairs: Pairs) -> Floats:
 
 def _grown(footprints: NDArray[np.uint16]) -> NDArray[np.uint16]:
     """With the cells next to each footprint added."""
-    wide = footprints | footprints << 1 | footprints >> 1
+    wide: NDArray[Any] = footprints | footprints << 1 | footprints >> 1
     grown = wide.copy()
     grown[:, 1:] |= wide[:, :-1]
     grown[:, :-1] |= wide[:, 1:]

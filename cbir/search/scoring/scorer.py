@@ -7,6 +7,7 @@ every method takes a `floor`, and may return any lower value for what does not r
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
@@ -23,11 +24,13 @@ from cbir.search.scoring.relations import Pairs
 from cbir.search.scoring.witnesses import witnesses
 from indexer.vision.evidence import SEGMENT, kind_of
 from ontology import tree
+from ontology.errors import QueryError
 from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
 UNSEEN = 0.0005  # the chance of something that no analyser found worth mentioning
 UNPLACED = 0.002  # the share of a noun's probability left to a photo with no region that fits
 RANGE_DOUBT = 0.004
+MOST_SECONDS = 20  # of processor time; the heaviest everyday query takes under one at a million
 IMPOSSIBLE = 1e-30  # anything less is left out, even with no cut-off
 STRIDE = 1 << 16  # photos whose regions are in play at once, which bounds the memory of pairs
 
@@ -43,6 +46,7 @@ class Scorer:
         self.index = index
         self.likeness = Likeness(index)
         self.lookups = Lookups(index, self.likeness)
+        self._deadline = time.thread_time() + MOST_SECONDS
 
     def candidates(self, query: Query, floor: float) -> Rows:
         """The photos that are worth scoring."""
@@ -50,6 +54,7 @@ class Scorer:
 
     def score(self, query: Query, rows: Rows, floor: float = 0) -> Floats:
         """The probability of the query for each of `rows`, which are in rising order."""
+        self._keep_time()
         match query:
             case And(parts):
                 return self._all(parts, rows, floor)
@@ -93,6 +98,7 @@ class Scorer:
         self, block: Block, rows: Rows, floor: float = 0, distinct: bool = False
     ) -> Regions:
         """The regions that fit a block. If `distinct`, each stands for a different thing."""
+        self._keep_time()
         needed = list(_needed(block.test))
         kept = np.arange(len(rows))
         for noun in needed if floor else ():
@@ -125,7 +131,7 @@ class Scorer:
             case tree.Largest():
                 rivals = self._instances(noun, regions.rows, 0.5, distinct=True)
                 largest = best_of(rivals.fraction("area"), rivals.slots, len(regions.rows))
-                share = regions.fraction("area") / np.maximum(largest, 1e-6).take(regions.slots)
+                share = regions.fraction("area") / largest.clip(min=1e-6).take(regions.slots)
                 return soft.positive(share - np.float32(0.9), 0.02)
             case _:
                 assert not isinstance(test, Related)
@@ -135,6 +141,10 @@ class Scorer:
         photos = subjects.slots[np.diff(subjects.slots, prepend=-1) > 0]
         others = self.regions(other, subjects.rows.take(photos), floor, distinct=True)
         return Pairs.between(subjects, others.widened(subjects.rows, photos))
+
+    def _keep_time(self) -> None:
+        if time.thread_time() > self._deadline:
+            raise QueryError("This query takes too long. Ask for fewer relations and counts.")
 
     def _all(self, parts: Sequence[Query], rows: Rows, floor: float) -> Floats:
         scores, kept = np.ones(len(rows), np.float32), np.arange(len(rows))
