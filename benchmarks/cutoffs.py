@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import random
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -96,7 +97,7 @@ def _logistic(cosines: Array, same: Array) -> list[float]:
     return [-intercept / fitted.coef_[0, 0], 1 / fitted.coef_[0, 0]]
 
 
-def _show(title: str, figures: list[float]) -> None:
+def _show(title: str, figures: list[Any]) -> None:
     click.echo(f"{title}: {', '.join(f'{figure:.3g}' for figure in figures)}")
 
 

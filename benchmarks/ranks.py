@@ -22,15 +22,12 @@ def ranked(query: str, left_out: Collection[int] = ()) -> list[int]:
     return [photo for photo in matching_ids(query, min_score=0) if photo not in left_out]
 
 
-def average_precision(query: str, relevant: set[int], left_out: Collection[int] = ()) -> float:
-    ranks = np.flatnonzero([photo in relevant for photo in ranked(query, left_out)]) + 1
-    return float((np.arange(1, len(ranks) + 1) / ranks).sum() / len(relevant.difference(left_out)))
-
-
-def f1(query: str, relevant: set[int], left_out: Collection[int] = ()) -> float:
-    """Of the photos that pass the default cut-off."""
-    returned, wanted = set(matching_ids(query)).difference(left_out), relevant.difference(left_out)
-    return 2 * len(returned & wanted) / (len(returned) + len(wanted))
+def quality(query: str, relevant: set[int], left_out: Collection[int]) -> tuple[float, float]:
+    """The average precision of the whole ranking, and the F1 of what passes the default cut-off."""
+    wanted, returned = relevant.difference(left_out), set(matching_ids(query)).difference(left_out)
+    ranks = np.flatnonzero([photo in wanted for photo in ranked(query, left_out)]) + 1
+    precision = float((np.arange(1, len(ranks) + 1) / ranks).sum()) / len(wanted)
+    return precision, 2 * len(returned & wanted) / (len(returned) + len(wanted))
 
 
 def seconds(query: str) -> float:

@@ -39,8 +39,7 @@ def _trial(query: str, prototype: int, kind: set[int]) -> tuple[float, ...]:
     return (
         ranks.seconds(query),
         ranks.ranked(query, [prototype])[0] in kind,
-        ranks.average_precision(query, kind, [prototype]),
-        ranks.f1(query, kind, [prototype]),
+        *ranks.quality(query, kind, [prototype]),
     )
 
 

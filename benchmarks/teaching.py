@@ -9,6 +9,7 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -20,8 +21,6 @@ from cbir.search import matching_ids, publisher, search
 from cbir.search.evaluation import Topic, read_topics
 from cbir.teaching import judging, review
 
-# A name of its own, so that nothing that the ontology knows of the real word can help.
-PUPIL = "benchmark pupil"
 TOPICS = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -58,12 +57,11 @@ def propose(topics: Path, words: tuple[str, ...], judged: int) -> None:
     """Teach from three photos, then judge those that are proposed, or as many at random."""
     rng, everything = random.Random(0), sorted(ranks.ids_by_name().values())
     results = []
-    for topic in _chosen(topics, words):
+    for topic in map(_renamed, _chosen(topics, words)):
         if len(topic.relevant) > 3 + judged:
             shown = rng.sample(sorted(topic.relevant), 3)
             with _undone():
-                _teach(topic, shown)
-                proposed = [photo.id for photo, _ in review.proposals(PUPIL, judged)]
+                proposed = [x.id for x, _ in review.proposals(_teach(topic, shown), judged)]
             drawn = rng.sample(everything, judged)
             unseen = [*shown, *proposed, *drawn]
             results.append([_taught(topic, shown + more, unseen) for more in ([], drawn, proposed)])
@@ -97,6 +95,11 @@ def correct(topics: Path, words: tuple[str, ...]) -> None:
     )
 
 
+def _renamed(topic: Topic) -> Topic:
+    """So that nothing that the detectors know of the real word can help."""
+    return replace(topic, query="benchmark pupil")
+
+
 def _chosen(topics: Path, words: tuple[str, ...]) -> list[Topic]:
     """With no words, the family called `word`."""
     found = read_topics(topics)
@@ -109,14 +112,15 @@ def _taught(topic: Topic, shown: list[int], left_out: list[int] | None = None) -
     with _undone():
         started = time.perf_counter()
         _teach(topic, shown)
-        search(PUPIL)
+        search(topic.query)
         seconds = time.perf_counter() - started
-        judged = set(topic.relevant), [*(left_out or shown), *topic.unjudged]
-        return [ranks.average_precision(PUPIL, *judged), ranks.f1(PUPIL, *judged), seconds]
+        unseen = [*(left_out or shown), *topic.unjudged]
+        return [*ranks.quality(topic.query, set(topic.relevant), unseen), seconds]
 
 
-def _teach(topic: Topic, shown: list[int]) -> None:
-    judging.teach(PUPIL, [judging.Mark(str(photo), photo in topic.relevant) for photo in shown])
+def _teach(topic: Topic, shown: list[int]) -> str:
+    marks = [judging.Mark(str(photo), photo in topic.relevant) for photo in shown]
+    return judging.teach(topic.query, marks)
 
 
 @contextmanager

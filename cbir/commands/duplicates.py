@@ -8,6 +8,7 @@ import click
 
 from cbir.search.likeness import duplicates
 from indexer import paths
+from indexer.report import printable
 
 
 @click.command(help=f"{__doc__} The largest picture of each group comes first.")
@@ -23,4 +24,4 @@ def command(exact: bool, as_json: bool) -> None:
 
 
 def _lines(files: list[str]) -> str:
-    return "".join("".join(c if c.isprintable() else "?" for c in file) + "\n" for file in files)
+    return "".join(f"{printable(file)}\n" for file in files)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -10,12 +11,21 @@ from cbir.search.likeness import uploads
 from cbir.teaching import judging, review
 from cbir.teaching.judging import Mark
 from cbir.teaching.models import Judgement
+from indexer.chunks import chunks
 from indexer.decoding import opened
 from indexer.errors import UnreadablePhoto
 from indexer.models import SEARCHABLE, Photo
+from indexer.report import printable
+from ontology.tree import Box
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EDGE = click.FloatRange(0, 1)
+
+
+class Shown(NamedTuple):
+    file: Path
+    positive: bool
+    box: Box | None = None
 
 
 @click.command(help=f"{__doc__} With no photos it shows how WORD stands; with no WORD, every word.")
@@ -42,10 +52,11 @@ def command(
     undo: tuple[int, ...],
     forget: bool,
 ) -> None:
-    changes = photos or negatives or outlines or wrong
-    if word is None and (changes or forget):
+    shown = [Shown(path, True) for path in photos] + [Shown(path, False) for path in negatives]
+    shown += [Shown(outline[0], True, _box(*outline[1:])) for outline in outlines]
+    if word is None and (shown or wrong or forget):
         raise click.UsageError("Name the word first, as in: cbir teach dolphin a.jpg b.jpg")
-    if forget and changes:
+    if forget and (shown or wrong):
         raise click.UsageError("Give either --forget or photos, not both.")
     for number in undo:
         if not judging.withdraw(Judgement.objects.filter(id=number)):
@@ -55,27 +66,28 @@ def command(
     if word is None:
         _show_all()
         return
-    marks = [Mark(_example(path)) for path in photos]
-    marks += [Mark(_example(path), positive=False) for path in negatives]
-    for path, x0, y0, x1, y1 in outlines:
-        if not (x0 < x1 and y0 < y1):
-            raise click.BadParameter("X0 must be less than X1, and Y0 less than Y1.")
-        marks.append(Mark(_example(path), box=(x0, y0, x1, y1)))
     corrected = [_library_photo(path) or _refuse(path) for path in wrong]
-    name = judging.teach(word, marks) if marks else judging.taught_name(word)
+    for some in chunks(shown, judging.MOST_AT_ONCE):
+        judging.teach(word, [Mark(_example(path), positive, box) for path, positive, box in some])
     for photo in corrected:
         judging.correct(word, photo.id)
-    judgements = Judgement.objects.filter(word=name or judging.concept_name(word))
+    judgements = Judgement.objects.filter(word__in=[word, judging.concept_name(word)])
     if not (judgements.exists() or undo):
         raise click.ClickException(f"Nothing has been taught of “{word}”. Give it some photos.")
     if forget:
         click.echo(f"Judgements taken back: {judging.withdraw(judgements):,}.")
         return
     _show(list(judgements.defer("picture").order_by("id")))
-    if name:
+    if name := judging.taught_name(word):
         click.echo(_summary(review.progress(name)))
         for photo, score in review.proposals(name, 5):
-            click.echo(f"Worth judging next ({score:.2f}): {photo.path!r}")
+            click.echo(f"Worth judging next ({score:.2f}): {printable(photo.path)}")
+
+
+def _box(x0: float, y0: float, x1: float, y1: float) -> Box:
+    if not (x0 < x1 and y0 < y1):
+        raise click.BadParameter("X0 must be less than X1, and Y0 less than Y1.")
+    return x0, y0, x1, y1
 
 
 def _library_photo(path: Path) -> Photo | None:
@@ -110,7 +122,7 @@ def _show(judgements: list[Judgement]) -> None:
     paths = dict(Photo.objects.filter(id__in=ids.values()).values_list("id", "path"))
     for each in judgements:
         verdict = "wrong" if each.correction else "yes" if each.positive else "no"
-        place = repr(paths[ids[each.source]]) if each.source in ids else "(not in the library)"
+        place = printable(paths[ids[each.source]]) if each.source in ids else "(not in the library)"
         click.echo(f"{each.id}\t{verdict}\t{place}" + (f"\t{each.outline}" if each.box else ""))
 
 

@@ -23,6 +23,8 @@ def test_lessons_and_corrections_outlast_the_folder_being_forgotten_and_added_ag
     taught = cbir(indexed, "teach", "liftoff", outside, "--not", samples / "stars.jpg").stdout
     corrected = cbir(indexed, "teach", "person", "--wrong", samples / "astronaut.png").stdout
     assert "liftoff: 1 yes, 1 no" in taught
+    refused = cbir(indexed, "teach", "and", outside, check=False).stderr
+    assert refused.startswith("Error: “and” is part of the query language")
     cbir(indexed, "forget", samples, "--yes")
     cbir(indexed, "index", "--glance", shutil.copytree(samples, tmp_path / "moved"))
 

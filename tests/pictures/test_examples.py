@@ -87,7 +87,13 @@ def test_the_emphasis_says_which_quality_of_a_region_counts(ask, quality):
         row["embedding"][content] = 127
         return label, row
 
-    own = dict(content=1, colour=(220, 20, 20), texture="stripy", shape=(0.1, 0.25), position=0.3)
+    own = {
+        "content": 1,
+        "colour": (220, 20, 20),
+        "texture": "stripy",
+        "shape": (0.1, 0.25),
+        "position": 0.3,
+    }
     example = add_like("example", direction(0), thing(**own))
     for name, value in own.items():
         add_like(name, direction(0), thing(**{name: value}))

@@ -99,7 +99,8 @@ def widened(vectors: NDArray[np.float16]) -> Floats:
 
     halves = np.ascontiguousarray(vectors).view(np.uint16)
     floats = np.empty(vectors.shape, np.float32)
-    faiss.fp16_to_fp32(halves.size, faiss.swig_ptr(halves), faiss.swig_ptr(floats))
+    source, destination = faiss.swig_ptr(halves), faiss.swig_ptr(floats)
+    faiss.fp16_to_fp32(halves.size, source, destination)  # type: ignore[attr-defined]
     return floats
 
 
@@ -145,7 +146,8 @@ def _codes(
     codes = -(-sample.shape[1] // per_code)
     sample = padded(sample, codes * per_code)
     # One list, since only the inverted kind of fast scan can search down to a threshold.
-    index = faiss.index_factory(sample.shape[1], f"IVF1,PQ{codes}x4fs", faiss.METRIC_INNER_PRODUCT)
+    kind = f"IVF1,PQ{codes}x4fs"
+    index: Any = faiss.index_factory(sample.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
     index.pq.cp.niter = 10
     index.train(sample)
     for start in range(0, count, BATCH):

@@ -15,7 +15,7 @@ from cbir.search.likeness.comparison import Comparison
 from cbir.search.likeness.judges import Probe
 from cbir.search.likeness.scanning import scan_all
 from cbir.words import current_ontology
-from ontology.extension import TAUGHT
+from ontology.entries import TAUGHT
 from ontology.tree import Concept, Like
 
 APPROXIMATE = (

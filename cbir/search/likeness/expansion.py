@@ -11,11 +11,13 @@ from cbir.search.index.snapshot import Index
 from cbir.search.likeness import judges, learning, scanning
 from cbir.search.likeness.judges import Probe
 from cbir.search.likeness.tables import vectors_at
-from indexer.vision.arrays import unit
+from indexer.vision.arrays import sigmoid, unit
 
 NEIGHBOURS = 5
 ROUNDS = 3
 KINDRED = 0.35  # the least cosine of a neighbour
+STRANGERS = 80  # the nearest photos short of that, which show what is beside the point
+CONTRAST = 0.7
 POOL = 200  # the nearest photos, from which neighbours are drawn
 
 
@@ -35,22 +37,26 @@ def probe(example: Floats, index: Index) -> Probe:
     if index.size > scanning.EXACT_UP_TO:
         return plain
     scores = scanning.exactly(index, plain, index.rows)
-    nearest = np.argsort(-scores, kind="stable")[: min(POOL, np.count_nonzero(scores))]
-    if not len(nearest):
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    if not len(order):
         return plain
-    pool = vectors_at(index, plain.space, index.rows.take(np.sort(nearest)))
+    kindred = np.count_nonzero(scores >= sigmoid(plain(KINDRED * unit(example))))
+    chosen = np.union1d(order[:POOL], order[kindred:][:STRANGERS])
+    pool = vectors_at(index, plain.space, index.rows.take(chosen))
     wide = judges.by_cosine(expanded(unit(example), pool), *judges.EXPANDED)
     original = judges.by_cosine(example, *judges.LOOK_ALIKE)
     return Expanded(wide.space, wide.weights, wide.bias, original)
 
 
 def expanded(example: Floats, others: Floats) -> Floats:
-    """The example plus its neighbours, each weighted by its nearness. A burst counts once."""
+    """The example plus its neighbours, less what it shares with strangers. A burst counts once."""
     everything = np.vstack([example, others])
     others = everything[learning.novel(everything @ everything.T > learning.SAME)][1:]
+    strangers = others[others @ example < KINDRED]
+    common = strangers[np.argsort(strangers @ -example)[:STRANGERS]].sum(axis=0) / STRANGERS
     target = example
     for _ in range(ROUNDS):
         cosines = others @ target
         nearest = np.argsort(-cosines)[: min(NEIGHBOURS, np.count_nonzero(cosines >= KINDRED))]
-        target = unit(example + cosines[nearest] @ others[nearest])
+        target = unit(unit(example + cosines[nearest] @ others[nearest]) - CONTRAST * common)
     return target

@@ -79,7 +79,7 @@ class Table:
     def _codes(self) -> tuple[Any, Floats]:
         import faiss
 
-        index = faiss.deserialize_index(self._columns[f"{self._name}.codes"])
+        index: Any = faiss.deserialize_index(self._columns[f"{self._name}.codes"])
         return index, np.ascontiguousarray(vectors.centroids(index.pq).T)
 
     def _by_photo(self, items: Rows, odds: Floats) -> Judged:

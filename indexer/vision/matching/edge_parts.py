@@ -49,7 +49,7 @@ def turned(looks: Array) -> Array:
 
 def mirrored(looks: Array) -> Array:
     spokes = _unpacked(looks)[:, :, -np.arange(SPOKES)]
-    return np.asarray(spokes * np.float32([1, 1, -1, 1, -1])).reshape(looks.shape)
+    return np.asarray(spokes * np.array([1, 1, -1, 1, -1], np.float32)).reshape(looks.shape)
 
 
 def _unpacked(looks: Array) -> Array:
