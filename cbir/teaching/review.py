@@ -48,11 +48,12 @@ def proposals(word: str, limit: int) -> list[tuple[Photo, float]]:
     rows = with_vectors(index, CONTENT, np.flatnonzero(index.live & (chances > 0)))
     if not len(rows):
         return []
-    doubtful = np.sort(rows[np.argsort(abs(chances[rows] - 0.5), kind="stable")[: 3 * limit]])
-    order = np.argsort(abs(chances[doubtful] - 0.5), kind="stable")
-    contents = vectors_at(index, CONTENT, doubtful)[order]
+    sureness = abs(chances - 0.5)
+    rows = np.sort(rows[np.argsort(sureness[rows], kind="stable")[: 3 * limit]])
+    order = np.argsort(sureness[rows], kind="stable")
+    contents = vectors_at(index, CONTENT, rows)[order]
     repeats = ~learning.novel(contents @ contents.T > ALIKE)
-    chosen = doubtful[order][np.argsort(repeats, kind="stable")[:limit]]
+    chosen = rows[order][np.argsort(repeats, kind="stable")[:limit]]
     scores = dict(zip(index.fact("id")[chosen].tolist(), chances[chosen].tolist(), strict=True))
     photos = Photo.objects.in_bulk(scores)
     return [(photos[photo], score) for photo, score in scores.items() if photo in photos]
@@ -70,4 +71,4 @@ def _lesson(word: str) -> Lesson:
 
 @lru_cache(maxsize=256)
 def _accuracy(lesson: Lesson) -> float | None:
-    return learning.accuracy(lesson.examples, *judges.TAUGHT_PHOTO, DEFAULT_CUTOFF)
+    return learning.accuracy(lesson.examples, judges.TAUGHT_PHOTO, DEFAULT_CUTOFF)

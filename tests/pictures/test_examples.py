@@ -140,3 +140,16 @@ def test_what_cannot_be_asked_is_refused_with_its_cause(ask, ids):
         f"like:{ask.upload(painted())} by:layout": "Nothing is painted",
     }.items():
         assert cause in ask.get("search", 400, q=query)["detail"]
+
+
+def test_one_example_reaches_the_rest_of_its_kind_through_its_neighbours(ask):
+    kind, backdrop = direction(0), direction(1)
+    example = add_like("example", kind + backdrop)
+    for i in range(4):
+        add_like(f"kin {i}", kind + 0.7 * direction(10 + i))
+    add_like("distant kin", kind + 1.9 * direction(2))
+    add_like("same backdrop", backdrop + 1.8 * direction(3))
+
+    found = ask(f"like:{example}", min_score=0)
+
+    assert (found[0], found[-2:]) == ("example", ["distant kin", "same backdrop"])

@@ -8,7 +8,7 @@ import pytest
 
 from cbir.search import likeness, publisher, search
 from cbir.search.index import vectors
-from cbir.search.likeness import neighbours, scanning
+from cbir.search.likeness import expansion, judges, neighbours, scanning
 from indexer import catalogue
 from indexer.vision.arrays import unit
 from indexer.vision.evidence import SPACES
@@ -70,6 +70,7 @@ def test_every_way_of_asking_gives_the_exact_first_page_and_says_that_it_is_appr
         for condition in ("", "and dog", "and taken in 2003")
         for least in (None, 0)
     ]
+    monkeypatch.setattr(expansion, "probe", lambda example, _: judges.by_cosine(example))
     exact = [search(query, limit=20, min_score=least) for query, least in questions]
     scale_down(monkeypatch)
 

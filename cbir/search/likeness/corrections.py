@@ -60,6 +60,6 @@ def _resembling(index: Index, corrected: Lesson) -> Iterator[tuple[slice, Judged
     lock=threading.Lock(),
 )
 def _look_alikes(segment: Segment, false_alarm: bytes) -> Judged:
-    probe = judges.by_cosine(np.frombuffer(false_alarm, np.float32), *judges.LOOK_ALIKE)
+    probe = judges.by_cosine(np.frombuffer(false_alarm, np.float32), judges.LOOK_ALIKE)
     within = table(segment, probe.space)
     return within.judged(probe, within.estimated(probe, log_odds(FAINT)).rows)

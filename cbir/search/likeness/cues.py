@@ -10,7 +10,7 @@ import numpy as np
 from cbir.search.index.columns import Floats
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, expansion, judges, matching
-from cbir.search.likeness.judges import Judge
+from cbir.search.likeness.judges import Judge, Scale
 from ontology.errors import QueryError
 from ontology.tree import Aspect, Emphasis, Example, Like
 
@@ -45,15 +45,12 @@ def unwanted(like: Like, index: Index) -> list[Cue]:
     return [_cue(like, index, [example], alike) for example in like.examples if example.weight < 0]
 
 
-def _cue(
-    like: Like, index: Index, chosen: Sequence[Example], alike: tuple[float, float] = judges.CONTENT
-) -> Cue:
+def _cue(like: Like, index: Index, chosen: Sequence[Example], alike: Scale = judges.CONTENT) -> Cue:
     weights = np.array([abs(example.weight) for example in chosen], np.float32)
 
     def blend(aspect: Aspect) -> Floats:
-        return weights @ np.array(
-            [examples.vector(example.id, aspect, index) for example in chosen]
-        )
+        each = [examples.vector(example.id, aspect, index) for example in chosen]
+        return weights @ np.array(each)
 
     judge: Judge
     if box := chosen[0].region:
@@ -67,24 +64,19 @@ def _cue(
     elif len(like.examples) == 1 and chosen[0].weight > 0:
         judge = expansion.probe(blend(Aspect.CONTENT), index)
     else:
-        judge = judges.by_cosine(blend(Aspect.CONTENT), *alike)
+        judge = judges.by_cosine(blend(Aspect.CONTENT), alike)
     return Cue(judge, float(weights.sum()))
 
 
 def _leads(example: Example, index: Index) -> list[Cue]:
     """Where to look for an example's parts: it may fill a photo, or be one of its regions."""
-    if example.region is None:
-        whole = examples.vector(example.id, "content", index)
-        return [Cue(judges.by_cosine(whole, *judges.CONTENT), 1)]
+    box = example.region
+    if box is None:
+        return [Cue(judges.by_cosine(examples.vector(example.id, "content", index)), 1)]
     file = examples.file_of(example.id)
-    whole, region = (
-        examples.file_crop(file, example.region),
-        examples.file_region(file, example.region),
-    )
-    return [
-        Cue(judges.by_cosine(whole, *judges.CONTENT), 1),
-        Cue(judges.by_region(region, Emphasis()), 1),
-    ]
+    as_photo = judges.by_cosine(examples.crop_vector(file, box))
+    as_region = judges.by_region(examples.outline_vector(file, box), Emphasis())
+    return [Cue(as_photo, 1), Cue(as_region, 1)]
 
 
 def _layout(example: str, index: Index) -> tuple[Floats, Floats]:

@@ -103,7 +103,17 @@ def region_vector(example: str, box: Box) -> Floats:
     own = known[(abs(known["box"] - np.array(box)) <= SAME_BOX).all(axis=1)]
     if len(own):
         return np.asarray(vectors.described(own)[own["probability"].argmax()])
-    return file_region(file_of(example), box)
+    return outline_vector(file_of(example), box)
+
+
+@lru_cache(maxsize=256)
+def crop_vector(file: Path, box: Box) -> Floats:
+    return content_of(cropped(pixels(file), box))
+
+
+@lru_cache(maxsize=256)
+def outline_vector(file: Path, box: Box) -> Floats:
+    return outlined(pixels(file), box)
 
 
 def outlined(image: Image.Image, box: Box) -> Floats:
@@ -122,17 +132,13 @@ def outlined(image: Image.Image, box: Box) -> Floats:
 def regions(example: str) -> list[Region]:
     """The regions that are worth offering to click on, largest first."""
     found, ontology = _findings(example), current_ontology()
+    chances, areas, boxes = (found.regions[name] for name in ("probability", "area", "box"))
+    worthy = np.flatnonzero((chances >= vectors.LEAST_PROBABILITY) & (areas >= vectors.LEAST_AREA))
     offered = []
-    for i in np.argsort(-found.regions["area"], kind="stable"):
-        region, concept = found.regions[i], ontology.concept_for(found.labels[i])
-        if (
-            region["probability"] >= vectors.LEAST_PROBABILITY
-            and region["area"] >= vectors.LEAST_AREA
-        ):
-            name = concept.name if concept else "region"
-            offered.append(
-                Region(name, float(region["probability"]), tuple(region["box"].tolist()))
-            )
+    for i in sorted(worthy, key=lambda i: -areas[i]):
+        concept = ontology.concept_for(found.labels[i])
+        name = concept.name if concept else "region"
+        offered.append(Region(name, float(chances[i]), tuple(boxes[i].tolist())))
     return offered
 
 
@@ -146,16 +152,6 @@ def _findings(example: str) -> Findings:
 @lru_cache(maxsize=256)
 def _file_vectors(file: Path) -> dict[str, NDArray[np.float16]]:
     return vectors_of(pixels(file))
-
-
-@lru_cache(maxsize=256)
-def file_crop(file: Path, box: Box) -> Floats:
-    return content_of(cropped(pixels(file), box))
-
-
-@lru_cache(maxsize=256)
-def file_region(file: Path, box: Box) -> Floats:
-    return outlined(pixels(file), box)
 
 
 @lru_cache(maxsize=64)

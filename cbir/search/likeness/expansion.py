@@ -32,7 +32,7 @@ class Expanded(Probe):
 
 
 def probe(example: Floats, index: Index) -> Probe:
-    plain = judges.by_cosine(example, *judges.CONTENT)
+    plain = judges.by_cosine(example)
     # In a larger library this would double the time of a search.
     if index.size > scanning.EXACT_UP_TO:
         return plain
@@ -43,8 +43,8 @@ def probe(example: Floats, index: Index) -> Probe:
     kindred = np.count_nonzero(scores >= sigmoid(plain(KINDRED * unit(example))))
     chosen = np.union1d(order[:POOL], order[kindred:][:STRANGERS])
     pool = vectors_at(index, plain.space, index.rows.take(chosen))
-    wide = judges.by_cosine(expanded(unit(example), pool), *judges.EXPANDED)
-    original = judges.by_cosine(example, *judges.LOOK_ALIKE)
+    wide = judges.by_cosine(expanded(unit(example), pool), judges.EXPANDED)
+    original = judges.by_cosine(example, judges.LOOK_ALIKE)
     return Expanded(wide.space, wide.weights, wide.bias, original)
 
 

@@ -22,6 +22,7 @@ from ontology.tree import Emphasis
 REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
+Scale: TypeAlias = tuple[float, float]
 CONTENT = 0.40, 0.062
 EXPANDED = 0.57, 0.089
 LOOK_ALIKE = 0.61, 0.05
@@ -95,7 +96,8 @@ class Nearness:
 Judge: TypeAlias = Probe | Nearness
 
 
-def by_cosine(target: Floats, even: float, doubt: float) -> Probe:
+def by_cosine(target: Floats, scale: Scale = CONTENT) -> Probe:
+    even, doubt = scale
     return Probe(SPACES["content"], unit(target) / doubt, -even / doubt)
 
 
@@ -105,9 +107,9 @@ def by_region(target: Floats, emphasis: Emphasis) -> Probe:
     weights, bias = [], 0.0
     for quality, part in by_quality(target).items():
         even, doubt = REGION_QUALITIES[quality]
-        scale = asked[quality] / (sum(asked.values()) or 1) / doubt
-        weights.append(scale * unit(part))
-        bias -= scale * even
+        share = asked[quality] / (sum(asked.values()) or 1) / doubt
+        weights.append(share * unit(part))
+        bias -= share * even
     return Probe(REGIONS, np.concatenate(weights), bias)
 
 

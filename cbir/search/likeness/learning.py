@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Floats
-from cbir.search.likeness.judges import Probe
+from cbir.search.likeness.judges import Probe, Scale
 from indexer.vision.arrays import sigmoid, unit
 
 FREEDOM = 6.0  # the prior's standard deviation, in log odds, at any one example
@@ -43,9 +43,9 @@ def novel(same: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return kept
 
 
-def fit(space: str, examples: Examples, even: float, doubt: float) -> Probe:
-    """There must be a positive example. `even` and `doubt` say what cosine with them is alike."""
-    vectors, positive = examples
+def fit(space: str, examples: Examples, scale: Scale) -> Probe:
+    """There must be a positive example. `scale` says what cosine with them is alike."""
+    (vectors, positive), (even, doubt) = examples, scale
     prior = np.append(unit(vectors[positive].sum(axis=0)), -even / SHARED**0.5) / doubt
     inputs = np.column_stack([vectors, np.full(len(vectors), SHARED**0.5)])
     # Newton's method with the curvature's upper bound, which never overshoots.
@@ -57,7 +57,7 @@ def fit(space: str, examples: Examples, even: float, doubt: float) -> Probe:
     return Probe(space, weights[:-1].astype(np.float32), float(weights[-1] * SHARED**0.5))
 
 
-def accuracy(examples: Examples, even: float, doubt: float, cutoff: float) -> float | None:
+def accuracy(examples: Examples, scale: Scale, cutoff: float) -> float | None:
     """The share of held-out examples judged rightly, positives and negatives counting equally."""
     positive = examples.positive
     if min(positive.sum(), (~positive).sum()) < 2:
@@ -66,6 +66,6 @@ def accuracy(examples: Examples, even: float, doubt: float, cutoff: float) -> fl
     right = np.zeros(len(positive), bool)
     for fold in np.unique(folds):
         held = folds == fold
-        probe = fit("", examples.take(~held), even, doubt)
+        probe = fit("", examples.take(~held), scale)
         right[held] = (sigmoid(probe(examples.vectors[held])) >= cutoff) == positive[held]
     return float(right[positive].mean() + right[~positive].mean()) / 2

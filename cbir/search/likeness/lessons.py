@@ -59,7 +59,7 @@ class Lesson:
 
     @cached_property
     def _photo_probe(self) -> Probe:
-        return learning.fit(SPACES["content"], self.examples, *TAUGHT_PHOTO)
+        return learning.fit(SPACES["content"], self.examples, TAUGHT_PHOTO)
 
     def probes(self, index: Index) -> list[Probe]:
         """A photo shows the word if it is like the examples, or has a region like the outlines."""
@@ -152,11 +152,11 @@ def _examples(pairs: list[tuple[Floats, bool]]) -> Examples:
 
 def _region_probe(outlines: list[tuple[Floats, bool]], index: Index, rejected: Rows) -> Probe:
     """The regions of rejected photos that it would most have mistaken are examples too."""
-    probe = learning.fit(REGIONS, _examples(outlines), *TAUGHT_OUTLINE)
+    probe = learning.fit(REGIONS, _examples(outlines), TAUGHT_OUTLINE)
     if len(rejected):
         others = vectors_at(index, REGIONS, rejected)[:, :REGION_EMBEDDING_SIZE]
         mistaken = others[np.argsort(-probe(others))[: 2 * len(rejected)]]
         everything = outlines + [(vector, False) for vector in mistaken]
-        probe = learning.fit(REGIONS, _examples(everything), *TAUGHT_OUTLINE)
+        probe = learning.fit(REGIONS, _examples(everything), TAUGHT_OUTLINE)
     length = sum(vectors.QUALITIES.values())
     return Probe(REGIONS, vectors.padded(probe.weights, length), probe.bias)
