@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from platformdirs import user_cache_path
 
-from training import colours, faces, objects, phrases, ranges, scenes, stuff, text
+from training import colours, faces, objects, phrases, ranges, report, scenes, stuff, text
 from training.data import Data
 
 # In order: each step may read the held-out heads of those before it.
@@ -26,6 +26,7 @@ STEPS = {
     "phrases": phrases.train,
     "colours": colours.train,
     "text": text.train,
+    "report": report.report,
 }
 
 

@@ -156,13 +156,13 @@ class Namer(nn.Module):
 
 def fit(data: Histograms, chosen: Array) -> Namer:
     """Nothing here is random, so the same photos give the same weights."""
-    namer = Namer()
+    namer, rows = Namer(), torch.from_numpy(chosen)
     optimiser = torch.optim.LBFGS(namer.parameters(), max_iter=80, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        said = MISTAKEN + (MENTIONED - MISTAKEN) * namer(data)[chosen]
-        total: Tensor = binary_cross_entropy(said, data.named[chosen], reduction="sum")
+        said = MISTAKEN + (MENTIONED - MISTAKEN) * namer(data)[rows]
+        total: Tensor = binary_cross_entropy(said, data.named[rows], reduction="sum")
         total = total + namer.prior()
         total.backward()
         return total

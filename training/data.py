@@ -65,6 +65,9 @@ class Photo:
     def proposals(self) -> inference.Proposals:
         return inference.Proposals(*self._kept(store.DETR, inference.proposals))
 
+    def mirrored_proposals(self) -> inference.Proposals:
+        return inference.Proposals(*self._kept(store.DETR, inference.mirrored_proposals))
+
     def _kept(
         self, network: store.Network, compute: Callable[[Image.Image], Iterable[Array]]
     ) -> list[Array]:
@@ -89,8 +92,12 @@ class HeldOutView(View):
         return heads.read(held_out_path(self.photo.cache, name, self.photo.fold))
 
     @once
-    def image(self) -> Image.Image:  # type: ignore[override]
+    def image(self) -> Image.Image:
         return self.photo.image()
+
+    @once
+    def glance(self) -> View:
+        return self.photo.view(studying=False)
 
     @once
     def tokens(self) -> inference.Tokens:
@@ -99,6 +106,10 @@ class HeldOutView(View):
     @once
     def proposals(self) -> inference.Proposals:
         return self.photo.proposals()
+
+    @once
+    def mirrored_proposals(self) -> inference.Proposals:
+        return self.photo.mirrored_proposals()
 
 
 def held_out_path(cache: Path, head: str, fold: int) -> Path:

@@ -2,59 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
-from PIL import Image, ImageOps
 from torch import Tensor
 
 from indexer.vision import boxes, faces
 from indexer.vision.arrays import Array
 from training import fitting, objects
-from training.data import FOLDS, Data, Photo
+from training.data import Data, Photo
+from training.derived import Collage, mosaics
 from training.fitting import Examples, Recipe
-
-MOSAICS_A_FOLD = 60
-
-
-@dataclass(frozen=True, eq=False)
-class Mosaic(Photo):
-    """Mirrored photos side by side, since the set has few small faces and few groups."""
-
-    tiles: tuple[Photo, ...] = ()
-
-    @property
-    def fold(self) -> int:
-        return self.tiles[0].fold
-
-    def image(self) -> Image.Image:
-        canvas = Image.new("RGB", (600, 600))
-        for tile, cell in zip(self.tiles, self._cells() * 600, strict=True):
-            x0, y0, x1, y1 = (round(value) for value in cell)
-            canvas.paste(ImageOps.mirror(tile.image()).resize((x1 - x0, y1 - y0)), (x0, y0))
-        return canvas
-
-    def boxes(self) -> tuple[list[str], Array]:
-        placed = []
-        for tile, (x0, y0, x1, y1) in zip(self.tiles, self._cells(), strict=True):
-            mirrored = tile.boxes()[1][:, [2, 1, 0, 3]] * (-1, 1, -1, 1) + (1, 0, 1, 0)
-            placed.extend(mirrored * ((x1 - x0, y1 - y0) * 2) + (x0, y0) * 2)
-        return ["face"] * len(placed), np.array(placed)
-
-    def _cells(self) -> Array:
-        side = round(len(self.tiles) ** 0.5)
-        return boxes.cells(side, side).reshape(-1, 4)
-
-
-def mosaics(data: Data) -> list[Photo]:
-    random, made = np.random.default_rng(0), list[Photo]()
-    for fold in range(FOLDS):
-        photos = [photo for photo in data.photos("faces") if photo.fold == fold]
-        for number in range(MOSAICS_A_FOLD):
-            chosen = random.choice(len(photos), (1, 4, 4, 9)[number % 4], replace=False)
-            path = photos[0].path.with_name(f"mosaic-{fold}-{number}.jpg")
-            made.append(Mosaic(path, data.cache, tiles=tuple(photos[i] for i in chosen)))
-    return made
 
 
 def faceless(data: Data) -> list[Photo]:
@@ -79,7 +35,7 @@ def train(data: Data) -> None:
     for photo in data.photos("faces") + mosaics(data) + faceless(data):
         found, evidence = faces.candidates(photo.view(studying=True))
         real = objects.matched(boxes.overlaps(found[:, None], photo.boxes()[1]))
-        instances.add(photo, evidence, real, 0.3 if isinstance(photo, Mosaic) else 1)
+        instances.add(photo, evidence, real, 0.3 if isinstance(photo, Collage) else 1)
     fitting.train(data, "face-instances", instances, Recipe(hidden=12, decay=5e-4))
 
 

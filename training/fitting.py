@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -83,6 +84,7 @@ def fit(inputs: Array, targets: Array, weights: Array, recipe: Recipe) -> dict[s
     """The arrays of a `Head`. Examples are drawn in proportion to their weights."""
     torch.manual_seed(0)
     torch.set_flush_denormal(True)  # weights that decay to nothing slow a CPU several times over
+    torch.set_float32_matmul_precision("medium")  # bfloat16, on processors that have it
     draws = np.random.default_rng(0).choice(
         len(inputs), (recipe.steps, recipe.batch), p=weights / weights.sum()
     )
@@ -92,7 +94,7 @@ def fit(inputs: Array, targets: Array, weights: Array, recipe: Recipe) -> dict[s
     x, y = torch.from_numpy(inputs), torch.from_numpy(targets)
     base_rates = y[sample].float().nanmean(dim=0).nan_to_num().clamp(1e-4, 1 - 1e-4)
     network = _Network(inputs.shape[1], base_rates.logit() * (recipe.loss is yes_or_no), recipe)
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for p in network.parameters() if p.ndim == 2], "weight_decay": recipe.decay},
         {"params": [p for p in network.parameters() if p.ndim == 1]},
     ]

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.vision import areas, boxes, large_objects, objects
+from indexer.vision import areas, boxes, detections, large_objects, objects
 from indexer.vision.arrays import Array
 from indexer.vision.labels import OBJECTS
 from training import fitting
-from training.data import Data, Photo, both_views
+from training.data import Data, HeldOutView, Photo, both_views
+from training.derived import close_ups
 from training.fitting import Examples, Recipe
 
 PERSON = OBJECTS.index("object:person")
 SAME_INSTANCE = 0.35  # intersection over union; counts and places forgive a loose box
-TINY = 0.001  # of the photo: an object that a search may show or leave out
+TINY = 0.003  # of the photo: an object that a search may show or leave out
+WITHOUT_PEOPLE = 5  # the weight of such a photo, since the sets have far fewer than a library
 
 
 class Truth(NamedTuple):
@@ -31,17 +35,18 @@ class Truth(NamedTuple):
         return verdict
 
 
+@cache
 def truth(photo: Photo) -> Truth:
     """Its labelled boxes, or else those that DETR is sure of (model-labelled)."""
-    if "boxes" in photo.labels:
+    if photo.collection == "coco-objects":
         names, outlines = photo.boxes()
         classes = np.array([OBJECTS.index(f"object:{name}") for name in names], int)
         return Truth(classes, outlines, np.zeros(len(OBJECTS), bool))
-    view = photo.view(studying=True)
-    belief = objects.beliefs(view)[-1]
+    look = detections.Look.of(photo.proposals())
+    belief = look.beliefs[-1]
     queries, classes = np.nonzero(belief > 0.93)
     doubtful = ((belief > 0.3) & (belief <= 0.93)).any(axis=0)
-    return Truth(classes, objects.proposed_boxes(view)[-1, queries], doubtful)
+    return Truth(classes, look.boxes[-1, queries], doubtful)
 
 
 def photos_without_boxes(data: Data) -> list[Photo]:
@@ -50,19 +55,28 @@ def photos_without_boxes(data: Data) -> list[Photo]:
     return data.photos("coco-stuff", "coco-panoptic") + data.photos("stanford")[:200] + places[::3]
 
 
+def _photos(data: Data) -> list[Photo]:
+    return data.photos("coco-objects") + photos_without_boxes(data)
+
+
+def _views(data: Data) -> Iterator[HeldOutView]:
+    yield from both_views(_photos(data))
+    yield from (photo.view(studying=False) for photo in close_ups(data))
+
+
 def train_patches(data: Data) -> None:
-    truths = {p: truth(p) for p in data.photos("coco-objects") + photos_without_boxes(data)}
-    instances = np.bincount(np.concatenate([t.classes for t in truths.values()]), minlength=80)
+    classes = np.concatenate([truth(photo).classes for photo in _photos(data)])
+    instances = np.bincount(classes, minlength=len(OBJECTS))
     rarity = np.sqrt(instances.max() / (instances + 20))
     random, examples = np.random.default_rng(0), Examples()
-    for view in both_views(truths):
+    for view in _views(data):
         rows, columns, _ = view.tokens.patches.shape
-        targets, interest = _patch_targets(truths[view.photo], rows, columns, rarity)
+        targets, interest = _patch_targets(truth(view.photo), rows, columns, rarity)
         count = min(80 if "boxes" in view.photo.labels else 40, rows * columns // 2)
         chosen = random.choice(rows * columns, count, p=interest / interest.sum())
         patches = view.tokens.patches.reshape(rows * columns, -1)
         examples.add(view.photo, patches[chosen], targets[chosen])
-    recipe = Recipe(hidden=256, steps=2500, rate=0.003, decay=3e-4, dropout=0.3)
+    recipe = Recipe(hidden=384, steps=3500, rate=0.003, decay=3e-4, dropout=0.3)
     fitting.train(data, "objects", examples, recipe)
 
 
@@ -84,7 +98,7 @@ def _patch_targets(known: Truth, rows: int, columns: int, rarity: Array) -> tupl
 
 def train_context(data: Data) -> None:
     examples = Examples()
-    for view in both_views(data.photos("coco-objects") + photos_without_boxes(data)):
+    for view in _views(data):
         examples.add(view.photo, view.gist[None], truth(view.photo).shows())
     gists, shown, weights, folds = examples.arrays()
 
@@ -93,7 +107,7 @@ def train_context(data: Data) -> None:
         recipe = Recipe(steps=600, batch=256, rate=0.001, decay=0.1)
         arrays = fitting.fit(gists, shown, weights * used, recipe)
         usual = gists[used].mean(axis=0, dtype=float) @ arrays["linear"] + arrays["bias"]
-        photos = (shown[used] == 1).sum(axis=0) / 2
+        photos = sum(truth(photo).shows() == 1 for photo in _photos(data) if photo.fold != fold)
         return arrays | {"usual": usual, "familiarity": photos / (photos + 15)}
 
     fitting.publish(data, "context", fit)
@@ -101,13 +115,15 @@ def train_context(data: Data) -> None:
 
 def train_glance(data: Data) -> None:
     presence, real = Examples(), Examples()
-    for photo in data.photos("coco-objects") + photos_without_boxes(data):
+    for photo in _photos(data) + close_ups(data)[::3]:
         view, known = photo.view(studying=False), truth(photo)
         shown = known.shows()
-        judged = ~np.isnan(shown)
-        presence.add(photo, large_objects.presence_evidence(view)[judged], shown[judged])
+        judged, weights = ~np.isnan(shown), np.ones(len(OBJECTS))
+        weights[PERSON] = 1 if shown[PERSON] else WITHOUT_PEOPLE
+        evidence = large_objects.presence_evidence(view)
+        presence.add(photo, evidence[judged], shown[judged], weights[judged])
         for area in areas.connected(view, view.object_logits, np.flatnonzero(shown == 1)):
-            own = known.boxes[known.classes == area.index]
+            own = known.boxes[known.classes == area.column]
             hit = boxes.overlaps(boxes.around(area.mask), own).max(keepdims=True) > 0.1
             real.add(photo, area.evidence[None], hit)
     fitting.train(data, "glance-presence", presence, Recipe(hidden=16, batch=2048, decay=3e-5))
@@ -117,7 +133,8 @@ def train_glance(data: Data) -> None:
 def train_fusion(data: Data) -> None:
     photos, instances, presence = data.photos("coco-objects"), Examples(), Examples()
     for photo in photos:
-        found, known = objects.candidates(photo.view(studying=True)), truth(photo)
+        view, known = photo.view(studying=True), truth(photo)
+        found = objects.candidates(view, detections.detect(view))
         same_class = found.classes[:, None] == known.classes
         real = matched(boxes.overlaps(found.boxes[:, None], known.boxes) * same_class)
         instances.add(photo, found.evidence, real, np.where(found.classes == PERSON, 0.5, 1))
@@ -125,19 +142,21 @@ def train_fusion(data: Data) -> None:
     fitting.train(data, "object-instances", instances, recipe)
     for photo in photos:
         view, shown = photo.view(studying=True), truth(photo).shows()
-        found = objects.candidates(view)
-        evidence = objects.presence_evidence(
-            view, found, objects.instance_probabilities(view, found)
-        )
+        seen = detections.detect(view)
+        found = objects.candidates(view, seen)
+        probabilities = objects.instance_probabilities(view, found)
+        evidence = objects.presence_evidence(view, seen, found, probabilities)
         shown[PERSON] = np.nan  # always there in this set, so it would teach blind faith
         presence.add(photo, evidence[~np.isnan(shown)], shown[~np.isnan(shown)])
-    fitting.train(data, "object-presence", presence, Recipe(hidden=16, batch=2048, decay=5e-5))
+    fitting.train(
+        data, "object-presence", presence, Recipe(hidden=16, steps=2500, batch=2048, decay=2e-5)
+    )
 
 
-def matched(overlaps: Array) -> Array:
+def matched(overlaps: Array, least: float = SAME_INSTANCE) -> Array:
     """Which candidates (rows, the strongest first) are the first to claim a true box (columns)."""
     real, free = np.zeros(len(overlaps), bool), np.ones(overlaps.shape[1], bool)
     for i, row in enumerate(overlaps):
-        if np.max(row * free, initial=0) >= SAME_INSTANCE:
+        if np.max(row * free, initial=0) >= least:
             real[i], free[(row * free).argmax()] = True, False
     return real

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from indexer.vision import scenes
+from indexer.vision import boxes, scenes
 from indexer.vision.arrays import Array, unit
 from indexer.vision.networks import inference
 from training import fitting
@@ -18,6 +18,7 @@ from training.data import Data, Photo
 
 text_vector = cache(inference.text_vector)
 COMMON = 8  # photos, for a word to take part in calibration
+PLAIN = 0.02  # of the photo
 
 
 def words(photo: Photo) -> Counter[str]:
@@ -27,12 +28,12 @@ def words(photo: Photo) -> Counter[str]:
 
 
 def described(photos: list[Photo]) -> tuple[list[str], Array]:
-    """The common words, and for each photo and word: 1, 0, or NaN if just one caption has it."""
+    """The common words, and for each photo and word, whether any caption has it."""
     counts = [words(photo) for photo in photos]
     agreed = Counter(word for each in counts for word, count in each.items() if count > 1)
     common = sorted(word for word, count in agreed.items() if COMMON <= count < len(photos) / 10)
     table = np.array([[each[word] for word in common] for each in counts])
-    return common, np.where(table == 1, np.nan, table > 1)
+    return common, (table > 0).astype(float)
 
 
 def train(data: Data) -> None:
@@ -57,12 +58,21 @@ def train(data: Data) -> None:
     for fold in np.unique(folds):
         held_out = folds[: len(captioned)] == fold
         scores[held_out] = inputs[held_out] @ (texts @ surprise(fold)).T
-    judged = ~np.isnan(truth)
-    curve = LogisticRegression(C=1e4).fit(scores[judged, None], truth[judged])
-    bias = np.append(np.zeros(contents.shape[1]), curve.intercept_)
+    curve = LogisticRegression(C=1e4).fit(scores.reshape(-1, 1), truth.ravel())
+    bias = np.append(np.zeros(contents.shape[1]), curve.intercept_ - np.log(_told(captioned)))
     fitting.publish(
         data, "phrases", lambda fold: {"linear": curve.coef_ * surprise(fold), "bias": bias}
     )
+
+
+def _told(photos: list[Photo]) -> float:
+    """How often captions name what is plain to see, going by the things that have boxes."""
+    named = [
+        photo.mentions(f"{name}e?s?") > 0
+        for photo in photos
+        for name in {n for n, box in zip(*photo.boxes(), strict=True) if boxes.areas(box) > PLAIN}
+    ]
+    return float(np.mean(named))
 
 
 def _meaning(photo: Photo) -> Array:

@@ -12,6 +12,7 @@ from sklearn.metrics import average_precision_score
 
 from indexer.vision import boxes, faces, large_objects, objects, scenes, stuff
 from indexer.vision.arrays import Array, sigmoid
+from indexer.vision.detections import Look
 from indexer.vision.evidence import Findings
 from indexer.vision.labels import FACE, OBJECTS, SCENES, SETTINGS, STUFF
 from indexer.vision.view import View
@@ -77,7 +78,7 @@ def object_trials(data: Data) -> Iterator[Trial]:
     shown[:, object_labels.PERSON] = np.nan
     glances = _found(photos, large_objects.find, studying=False)
     yield Trial("Objects, glance", _scores(glances, OBJECTS), shown)
-    alone = [objects.beliefs(photo.view(studying=True))[-1].max(axis=0) for photo in photos]
+    alone = [Look.of(photo.proposals()).beliefs[-1].max(axis=0) for photo in photos]
     yield Trial("Objects, DETR alone", np.array(alone), shown)
     studies = _found(photos, objects.find, studying=True)
     yield Trial("Objects, study", _scores(studies, OBJECTS), shown)
@@ -96,7 +97,7 @@ def stuff_trials(data: Data) -> Iterator[Trial]:
 
 def scene_trials(data: Data) -> Iterator[Trial]:
     photos = data.photos("places")
-    shown = np.eye(len(SCENES))[[scene_labels.scene(photo) for photo in photos]]
+    shown = np.eye(len(SCENES))[np.array([scene_labels.scene(photo) for photo in photos])]
     yield Trial("Scenes", _scores(_found(photos, scenes.find, studying=False), SCENES), shown)
     photos = data.photos("places", "light")
     indoors = [scene_labels.indoors(photo) for photo in photos]

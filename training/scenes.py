@@ -9,11 +9,13 @@ from __future__ import annotations
 import numpy as np
 
 from indexer.vision import boxes
+from indexer.vision.arrays import Array
 from indexer.vision.labels import SCENES
 from training import fitting
 from training.data import Data, Photo
 from training.fitting import Examples, Recipe
 
+SHRINKAGE, TEMPER = 0.5, 0.16
 INDOORS = (
     "airport_terminal aquarium art_gallery assembly_line auditorium bakery/shop ballroom "
     "banquet_hall bar bathroom beauty_salon bedroom bookstore bowling_alley boxing_ring "
@@ -50,7 +52,29 @@ def train_scenes(data: Data) -> None:
             weight = 1 if photo.collection == "places" else 0.3
             examples.add(photo, photo.view(studying=False).gist[None], choices[index], weight)
     recipe = Recipe(steps=800, batch=256, rate=0.002, decay=0.03, loss=fitting.one_of)
-    fitting.train(data, "scenes", examples, recipe)
+    gists, targets, weights, folds = examples.arrays()
+
+    def fit(fold: int | None) -> dict[str, Array]:
+        used = weights * (folds != fold)
+        # With 70 photos a scene both overfit, but differently, and their mean beats either.
+        both = fitting.fit(gists, targets, used, recipe), _discriminant(gists, targets, used)
+        return {key: (both[0][key] + both[1][key]) / 2 for key in both[0]}
+
+    fitting.publish(data, "scenes", fit)
+
+
+def _discriminant(inputs: Array, targets: Array, weights: Array) -> dict[str, Array]:
+    """Fisher's linear discriminant, its covariance shrunk and its overconfidence tempered."""
+    x, shares = inputs.astype(np.float32), (targets * weights[:, None]).astype(np.float32)
+    centre, spread = x.mean(axis=0), x.std(axis=0) + 0.01
+    x = (x - centre) / spread
+    means = shares.T @ x / shares.sum(axis=0)[:, None]
+    rest = (x - means[targets.argmax(axis=1)]) * np.sqrt(weights / weights.sum(), dtype="f")[
+        :, None
+    ]
+    axes = TEMPER * np.linalg.solve(rest.T @ rest + SHRINKAGE * np.eye(len(centre)), means.T)
+    linear = axes / spread[:, None]
+    return {"linear": linear, "bias": -(means.T * axes).sum(axis=0) / 2 - centre @ linear}
 
 
 def train_settings(data: Data) -> None:

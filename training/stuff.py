@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 from sklearn.decomposition import PCA
 
 from indexer.vision import areas, stuff
 from indexer.vision.arrays import Array
 from indexer.vision.evidence import REGION_EMBEDDING_SIZE
-from training import fitting, surface_labels
+from training import fitting, objects, surface_labels
 from training.data import Data, Photo, both_views
 from training.fitting import Examples, Recipe
 
 WELL_MASKED = "stanford", "coco-stuff", "coco-panoptic"
-PRESENT, ABSENT = 0.015, 0.001  # shares of the photo; what lies between is not judged
+PRESENT, ABSENT = 0.02, 0.001  # shares of the photo; what lies between is not judged
+SAME_AREA = 0.2  # intersection over union
 
 
 def masked_photos(data: Data) -> list[Photo]:
@@ -34,7 +36,7 @@ def train_surfaces(data: Data) -> None:
         chosen = random.permutation(useful)[: 250 if view.photo.collection in WELL_MASKED else 40]
         patches = view.tokens.patches.reshape(rows * columns, -1)
         examples.add(view.photo, patches[chosen], targets[chosen])
-    recipe = Recipe(hidden=192, steps=2500, rate=0.003, decay=0.003, dropout=0.2)
+    recipe = Recipe(hidden=256, steps=3000, rate=0.003, decay=0.003, dropout=0.2)
     fitting.train(data, "surfaces", examples, recipe)
 
 
@@ -46,12 +48,25 @@ def train_calibration(data: Data) -> None:
         shown = shows(known)
         judged = ~np.isnan(shown)
         presence.add(view.photo, stuff.presence_evidence(view)[judged], shown[judged], weight)
-        for area in areas.connected(view, stuff.logits(view), np.flatnonzero(shown == 1)):
-            inside = known[area.mask, area.index]
-            if np.isnan(inside).mean() < 0.5:
-                real.add(view.photo, area.evidence[None], np.nanmean(inside)[None] > 0.4, weight)
+        for index in np.flatnonzero(shown == 1):
+            found = areas.connected(view, stuff.logits(view), np.array([index]))
+            masks, evidence = (
+                np.array([a.mask for a in found]),
+                np.array([a.evidence for a in found]),
+            )
+            judged = np.array([np.isnan(known[mask, index]).mean() < 0.5 for mask in masks])
+            real.add(view.photo, evidence[judged], _real(masks, known[..., index])[judged], weight)
     fitting.train(data, "stuff-presence", presence, Recipe(hidden=8, decay=3e-4))
     fitting.train(data, "stuff-areas", real, Recipe(hidden=8, decay=3e-4))
+
+
+def _real(masks: Array, known: Array) -> Array:
+    """Which masks are the first to claim a connected area that is large enough to notice."""
+    count, numbers = cv2.connectedComponents((known == 1).astype(np.uint8))
+    sizes = np.bincount(numbers.ravel())
+    shared = np.array([np.bincount(numbers[mask], minlength=count) for mask in masks])
+    overlaps = shared / (sizes + masks.sum(axis=(1, 2))[:, None] - shared)
+    return objects.matched((overlaps * (sizes >= PRESENT * known.size))[:, 1:], SAME_AREA)
 
 
 def shows(known: Array) -> Array:

@@ -43,7 +43,7 @@ def train(data: Data) -> None:
     promises = np.array([ocr.promise(photo.view(studying=True)) for photo in photos])
     counts = np.array([len(lines_in(photo)) for photo in photos])
     print(f"text: {np.count_nonzero(counts)} of {len(photos)} photos have some")
-    for threshold in ocr.WORTH_READING * np.array([1, 2, 4]):
+    for threshold in ocr.WORTH_READING * np.array([1 / 3, 1, 2]):
         read = promises >= threshold
         print(
             f"  from {threshold:.2f}: reads {read[counts > 0].mean():.1%} of those, with "

@@ -96,5 +96,5 @@ def analyse(analysers: Iterable[Analyser], image: Image.Image) -> dict[str, Find
     """Each analyser's findings in an upright RGB image. Any number of threads may call this."""
     from indexer.vision.view import View
 
-    glance, study = View(image, studying=False), View(image, studying=True)
-    return {each.name: each.find(glance if each is GLANCE else study) for each in analysers}
+    study = View(image, studying=True)
+    return {each.name: each.find(study.glance if each is GLANCE else study) for each in analysers}

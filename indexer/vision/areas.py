@@ -16,10 +16,12 @@ from indexer.vision.view import View
 
 SMALLEST = 0.003  # of the photo
 MOST_OF_A_CLASS = 4
+FAINTEST = {False: 0.12, True: 0.04}  # presence that is worth placing, by `studying`
+BELONGS = 0.35  # under a half, since a faint neck more often joins two areas than parts them
 
 
 class Area(NamedTuple):
-    index: int  # of its class
+    column: int  # its class's, in the logits
     mask: Array
     evidence: Array
 
@@ -36,7 +38,7 @@ def connected(view: View, logits: Array, classes: Array) -> list[Area]:
     for index in classes:
         belief = sigmoid(view.enlarge(logits[..., index]))
         # A doubtful class still has a place, which is wherever it is least doubtful.
-        inside = belief >= min(0.5, 0.5 * float(belief.max()))
+        inside = belief >= min(BELONGS, 0.5 * float(belief.max()))
         _, numbers, statistics, _ = cv2.connectedComponentsWithStats(inside.astype(np.uint8))
         shares = statistics[1:, cv2.CC_STAT_AREA] / belief.size
         for rank, i in enumerate(np.argsort(-shares)[:MOST_OF_A_CLASS]):
@@ -52,8 +54,8 @@ def connected(view: View, logits: Array, classes: Array) -> list[Area]:
 
 def calibrated(view: View, head: str, logits: Array, presence: Array) -> tuple[list[Area], Array]:
     """The areas of the classes that may be present, and the probability of each."""
-    found = connected(view, logits, np.flatnonzero(presence >= 0.04))
+    found = connected(view, logits, np.flatnonzero(presence >= FAINTEST[view.studying]))
     if not found:
         return [], np.zeros(0)
     real = sigmoid(view.head(head)(np.array([area.evidence for area in found]))[:, 0])
-    return found, real * presence[[area.index for area in found]]
+    return found, real * presence[[area.column for area in found]]

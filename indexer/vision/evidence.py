@@ -51,7 +51,7 @@ REGION = np.dtype(
 # Vectors are compared only within one space. A space gets a new name whenever its model or
 # input size changes, so that old and new vectors are never ranked against each other.
 SPACES = {
-    "content": "content-1",
+    "content": "content-2",
     "colour": "colour-1",
     "texture": "texture-1",
     "layout": "layout-1",

@@ -10,7 +10,7 @@ from indexer.vision.evidence import Findings
 from indexer.vision.labels import OBJECTS
 from indexer.vision.view import View
 
-MOST_REGIONS = 6
+MOST_REGIONS = 5
 
 
 def find(view: View) -> Findings:
@@ -19,7 +19,7 @@ def find(view: View) -> Findings:
     kept = likeliest(probabilities, MOST_REGIONS)
     masks = [found[i].mask for i in kept]
     outlines = np.array([boxes.around(mask) for mask in masks])
-    labels = [OBJECTS[found[i].index] for i in kept]
+    labels = [OBJECTS[found[i].column] for i in kept]
     described = view.describe(masks, probabilities[kept], outlines)
     return Findings(("object",), scored(OBJECTS, presence), labels, described)
 

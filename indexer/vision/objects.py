@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.vision import boxes, large_objects, silhouettes
-from indexer.vision.arrays import Array, likeliest, logit, scored, sigmoid, softmax
+from indexer.vision.arrays import Array, likeliest, logit, scored, sigmoid
+from indexer.vision.detections import Detections, detect
 from indexer.vision.evidence import Findings
-from indexer.vision.labels import COCO_IDS, OBJECTS
+from indexer.vision.labels import OBJECTS
 from indexer.vision.view import View
 
 FAINTEST = 0.01
@@ -31,9 +32,10 @@ class Candidates(NamedTuple):
 
 
 def find(view: View) -> Findings:
-    found = candidates(view)
+    seen = detect(view)
+    found = candidates(view, seen)
     probabilities = instance_probabilities(view, found)
-    evidence = presence_evidence(view, found, probabilities)
+    evidence = presence_evidence(view, seen, found, probabilities)
     presence = sigmoid(view.head("object-presence")(evidence)[:, 0])
     probabilities = np.minimum(probabilities, presence[found.classes])
     # A crowd must not use up the places of the few other things in the photo.
@@ -45,33 +47,29 @@ def find(view: View) -> Findings:
     return Findings(("object",), scored(OBJECTS, presence), labels, described)
 
 
-def beliefs(view: View) -> Array:
-    """[layer, query, class]: DETR's own probabilities."""
-    return softmax(view.proposals.logits)[..., COCO_IDS]
-
-
-def proposed_boxes(view: View) -> Array:
-    """[layer, query, 4]"""
-    return boxes.from_centres(view.proposals.boxes[..., :2], view.proposals.boxes[..., 2:])
-
-
-def candidates(view: View) -> Candidates:
-    layers, drafts = beliefs(view), proposed_boxes(view)
-    final = layers[-1]
+def candidates(view: View, seen: Detections) -> Candidates:
+    looks = seen.beliefs[:, -1]
+    final = looks.mean(axis=0)
     count = np.clip((final >= FAINTEST).sum(), 1, MOST_CANDIDATES)
-    queries, classes = np.unravel_index(np.argsort(-final, axis=None)[:count], final.shape)
-    box, belief = drafts[-1, queries], final[queries, classes]
-    anything = final[queries].sum(axis=1)
+    chosen, classes = np.unravel_index(np.argsort(-final, axis=None)[:count], final.shape)
+    box, belief = seen.boxes[chosen], final[chosen, classes]
+    anything = final[chosen].sum(axis=1)
     sides = np.log(box[:, 2:] - box[:, :2] + 1e-3)
+    # Each look's best word for the place, whether or not another candidate has claimed it.
+    nearby = boxes.overlaps(box[:, None], seen.boxes).T ** 0.5 * looks[:, :, classes]
     evidence = [
-        *logit(layers[:, queries, classes]),
-        *logit(np.array([anything, belief / anything, final.max(axis=0)[classes]])),
-        *boxes.overlaps(drafts[:-1, queries], box),  # a box that wanders is a guess
+        *logit(seen.beliefs[:, :, chosen, classes].mean(axis=0)),
+        *_least_and_most(logit(looks[:, chosen, classes].clip(1e-3))),
+        *_least_and_most(nearby.max(axis=1)),
+        *_least_and_most(logit(looks.max(axis=1)[:, classes])),
+        *logit(np.array([anything, belief / anything])),
+        # A box that wanders is a guess.
+        *boxes.overlaps(seen.drafts[:, :, chosen], box).mean(axis=0),
         *sides.T,
         np.minimum(box[:, :2], 1 - box[:, 2:]).min(axis=1) < 0.01,
         np.log1p(final.sum(axis=0)[classes]),
         classes == OBJECTS.index("object:person"),
-        *_rivalry(box, classes, belief, view.proposals.states[queries]),
+        *_rivalry(box, classes, belief, seen.states[chosen]),
         *_second_opinion(view, box, classes),
     ]
     return Candidates(classes, box, np.column_stack(evidence))
@@ -81,19 +79,25 @@ def instance_probabilities(view: View, found: Candidates) -> Array:
     return sigmoid(view.head("object-instances")(found.evidence)[:, 0])
 
 
-def presence_evidence(view: View, found: Candidates, probabilities: Array) -> Array:
+def presence_evidence(
+    view: View, seen: Detections, found: Candidates, probabilities: Array
+) -> Array:
     own = (found.classes == np.arange(len(OBJECTS))[:, None]) * probabilities
-    layers = beliefs(view)
-    best = layers[-1].argmax(axis=0)
+    peaks, final = logit(seen.beliefs.max(axis=2)), seen.beliefs[:, -1].mean(axis=0)
     evidence = [
         logit(1 - (1 - own).prod(axis=1)),
         logit(own.max(axis=1)),
-        *logit(layers.max(axis=1)),
-        np.log(layers[-1].sum(axis=0) + 1e-5),
-        np.log(boxes.areas(proposed_boxes(view)[-1, best])),
+        *peaks.mean(axis=0),
+        *_least_and_most(peaks[:, -1]),
+        np.log(final.sum(axis=0) + 1e-5),
+        np.log(boxes.areas(seen.boxes[final.argmax(axis=0)])),
         *_context(view),
     ]
     return np.column_stack(evidence)
+
+
+def _least_and_most(by_look: Array) -> Array:
+    return np.sort(by_look, axis=0)
 
 
 def _rivalry(box: Array, classes: Array, belief: Array, states: Array) -> list[Array]:
@@ -127,5 +131,8 @@ def _second_opinion(view: View, box: Array, classes: Array) -> list[Array]:
 
 def _context(view: View) -> Array:
     """DINOv2's view of each class, muted where our heads have seen too few examples to have one."""
-    peak, _, _, _, extent, _, surprise, trust = large_objects.presence_evidence(view).T
-    return np.array([trust * (peak + 2), trust * (extent + 6), trust * surprise, trust])
+    opinions = []
+    for each in view, view.glance:
+        peak, _, _, _, extent, _, surprise, trust = large_objects.presence_evidence(each).T
+        opinions += [trust * (peak + 2), trust * (extent + 6), trust * surprise]
+    return np.array([*opinions, trust])

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from indexer.vision.view import View
 
 HEAD = "text"
-WORTH_READING = 0.05
+WORTH_READING = 0.15
 SURE_ENOUGH = 0.7
 SMALLEST_SIDE = 16
 MOST_LINES = 300
@@ -92,7 +92,7 @@ def _engine() -> Any:
         "Global.text_score": SURE_ENOUGH,
         "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         "Det.limit_type": "max",
-        "Det.limit_side_len": 1280,
+        "Det.limit_side_len": 1024,
         "Det.max_candidates": MOST_LINES,
     }
     paths = {f"{stage}.model_path": str(folder / name) for stage, name in MODELS.items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from indexer.vision import areas, regions
@@ -10,15 +11,15 @@ from indexer.vision.evidence import SEGMENT, Findings
 from indexer.vision.labels import STUFF
 from indexer.vision.view import View
 
-MOST_REGIONS = {False: 8, True: 14}  # by `studying`
-MOST_SEGMENTS = 10
+MOST_REGIONS = {False: 7, True: 14}  # by `studying`
+MOST_SEGMENTS = 8
 
 
 def find(view: View) -> Findings:
     presence = sigmoid(view.head("stuff-presence")(presence_evidence(view))[:, 0])
     found, probabilities = areas.calibrated(view, "stuff-areas", logits(view), presence)
     kept = likeliest(probabilities, MOST_REGIONS[view.studying])
-    labels = [STUFF[found[i].index] for i in kept]
+    labels = [STUFF[found[i].column] for i in kept]
     described = view.describe([found[i].mask for i in kept], probabilities[kept])
     return Findings(("stuff",), scored(STUFF, presence), labels, described)
 
@@ -31,7 +32,12 @@ def find_segments(view: View) -> Findings:
 
 
 def logits(view: View) -> Array:
-    return view.surface_logits[..., : len(STUFF)]
+    own = view.surface_logits[..., : len(STUFF)]
+    if not view.studying:
+        return own
+    # Fine patches see the edges, and coarse ones the whole, so they break an area up less.
+    rows, columns, _ = own.shape
+    return (own + cv2.resize(np.ascontiguousarray(logits(view.glance)), (columns, rows))) / 2
 
 
 def presence_evidence(view: View) -> Array:

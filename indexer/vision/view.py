@@ -38,12 +38,21 @@ class View:
         return heads.load(name)
 
     @once
+    def glance(self) -> View:
+        """The glance's view, whose coarser patches give a study a second opinion."""
+        return View(self.image, studying=False)
+
+    @once
     def tokens(self) -> inference.Tokens:
         return (inference.study_tokens if self.studying else inference.glance_tokens)(self.image)
 
     @once
     def proposals(self) -> inference.Proposals:
         return inference.proposals(self.image)
+
+    @once
+    def mirrored_proposals(self) -> inference.Proposals:
+        return inference.mirrored_proposals(self.image)
 
     @once
     def class_maps(self) -> Array:

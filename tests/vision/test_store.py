@@ -57,9 +57,7 @@ def test_a_cache_that_cannot_be_made_names_the_setting(source, monkeypatch):
 
 
 def test_an_unreachable_hub_names_the_remedies(tmp_path):
-    script = (
-        "from indexer.vision import analysers, networks; networks.ensure_ready([analysers.GLANCE])"
-    )
+    script = "from indexer.vision import analysers; analysers.GLANCE.prepare()"
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         variables = {

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from indexer.vision import boxes
 from indexer.vision.evidence import TRAITS, kind_of
 from indexer.vision.labels import all_labels
 
@@ -31,7 +32,8 @@ def test_each_instance_is_counted_once(twins, label):
 
 
 def test_a_face_is_boxed_where_it_is(twins):
-    assert sure(twins, "face:face")[0]["box"] == pytest.approx([0.17, 0.1, 0.27, 0.35], abs=0.06)
+    brow_to_chin = np.array([0.17, 0.1, 0.27, 0.35])
+    assert boxes.overlaps(sure(twins, "face:face")[0]["box"], brow_to_chin) > 0.5
 
 
 def test_an_objects_colour_is_its_own(twins):

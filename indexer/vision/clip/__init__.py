@@ -102,8 +102,8 @@ class Model:
 
     def _convert(self, destination: Path) -> None:
         # In a child, since PyTorch must not share a process with FAISS.
-        command = [sys.executable, "-m", f"{__name__}.convert", self._original(), destination]
-        child = subprocess.run(command, capture_output=True, text=True)
+        command = [sys.executable, "-m", f"{__name__}.convert", str(self._original())]
+        child = subprocess.run([*command, destination], capture_output=True, text=True)
         if child.returncode:
             reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"
             raise ModelUnavailable(

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from indexer.vision.arrays import Array, unit
 from indexer.vision.networks import runtime
@@ -17,6 +17,7 @@ from indexer.vision.networks.store import DETR, DINOV2, DINOV2_POSITIONS, MINILM
 GLANCE_PATCHES = 108
 STUDY_PATCHES = 432
 DETECTOR_CELLS = 432
+SECOND_LOOK_CELLS = 300
 CLASSIFIER_CELLS = 56
 PATCH, CELL = 14, 32
 LONGEST_TEXT = 64  # tokens
@@ -41,10 +42,17 @@ def study_tokens(image: Image.Image) -> Tokens:
     return _tokens(fitted(image, STUDY_PATCHES, PATCH, zoom=1.75))
 
 
-def proposals(image: Image.Image) -> Proposals:
-    inputs = detr_inputs(fitted(image, DETECTOR_CELLS, CELL, zoom=2))
+def proposals(image: Image.Image, cells: int = DETECTOR_CELLS) -> Proposals:
+    inputs = detr_inputs(fitted(image, cells, CELL, zoom=2))
     logits, boxes, states = runtime.run(DETR, **inputs)
     return Proposals(logits, boxes, states[0])
+
+
+def mirrored_proposals(image: Image.Image) -> Proposals:
+    """What DETR makes of the photo in a mirror, with the boxes turned back."""
+    logits, boxes, states = proposals(ImageOps.mirror(image), SECOND_LOOK_CELLS)
+    boxes[..., 0] = 1 - boxes[..., 0]
+    return Proposals(logits, boxes, states)
 
 
 def class_maps(image: Image.Image) -> Array:

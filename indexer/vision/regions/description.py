@@ -57,7 +57,9 @@ def _describe(pixels: Pixels, masks: Masks, nearness: Floats | None) -> NDArray[
     traits["stripy"] = rise(mean(texture.stripiness(lightness)), 0.15, 0.3) * broad
     traits |= shapes(masks)
     even = broad * rise(mean(rough), 0.65, 0.4)
-    traits |= {name: shading * even for name, shading in shadings(lightness, inner).items()}
+    # Most regions are too rough to have a shading, and fitting one is slow.
+    smooth = inner & (even > 0.1)[:, None, None]
+    traits |= {name: shading * even for name, shading in shadings(lightness, smooth).items()}
     if nearness is None:
         sharp = rise(mean(rough) / (rough.mean() + 0.01), 0.4, 1.2)
         traits["foreground"] = rise(regions["box"][:, 3], 0.5, 0.85) * (0.6 + 0.4 * sharp)

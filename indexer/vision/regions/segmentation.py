@@ -46,7 +46,7 @@ def _seeds(edges: Floats) -> Labels:
     kept = np.argsort(-room[1:], kind="stable")[:MOST_SEEDS] + 1
     numbers = np.zeros(count, np.int32)
     numbers[kept] = np.arange(1, len(kept) + 1)
-    return numbers.take(seeds)
+    return numbers.take(np.asarray(seeds, np.int32))
 
 
 def _grow(pixels: Pixels, seeds: Labels) -> Labels:
@@ -71,7 +71,7 @@ def _appearance(pixels: Pixels) -> Floats:
     # Inside a texture only the average colour matters, which lets its light and dark bits unite.
     within = np.clip(2.5 * rough - 1, 0, 1)[..., None]
     lab += within * (blur(lab, 2.5) - lab)
-    return np.dstack([lab * np.float32([0.7, 1.3, 1.3]), 25 * rough])
+    return np.dstack([lab * np.array([0.7, 1.3, 1.3], np.float32), 25 * rough])
 
 
 def _merge(patches: Labels, appearance: Floats, edges: Floats) -> Labels:
@@ -80,8 +80,8 @@ def _merge(patches: Labels, appearance: Floats, edges: Floats) -> Labels:
     count = int(flat.max()) + 1
     sizes = np.bincount(flat, minlength=count) / flat.size
     channels = appearance.reshape(flat.size, -1).T
-    means = np.stack([np.bincount(flat, channel, count) for channel in channels], 1)
-    means /= sizes[:, None] * flat.size
+    totals = np.stack([np.bincount(flat, channel, count) for channel in channels], 1)
+    means = totals / (sizes[:, None] * flat.size)
     shared, contrast = _boundaries(patches, np.minimum(np.sqrt(edges / EDGE), 3), count)
 
     def costs(region: int) -> Floats:
@@ -124,4 +124,4 @@ def _boundaries(patches: Labels, edges: Floats, count: int) -> tuple[Floats, Flo
     pairs = first[crossing] * count + second[crossing]
     length = np.bincount(pairs, minlength=count**2).reshape(count, count).astype(np.float64)
     total = np.bincount(pairs, strength[crossing], count**2).reshape(count, count)
-    return length + length.T, total + total.T
+    return length + length.T, np.add(total, total.T, dtype=np.float64)
