@@ -10,7 +10,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 from django.conf import settings
@@ -19,6 +21,7 @@ from cbir.install import prepare
 from indexer import catalogue, folders, scanning
 
 FILES_A_DIRECTORY = 100
+T = TypeVar("T")
 
 
 @click.command(help=__doc__)
@@ -40,17 +43,18 @@ def _measure(root: Path, files: int) -> None:
     for number in range(files):
         _write(root / f"{number // FILES_A_DIRECTORY:05}" / f"IMG_{number:07}.JPG", number)
     folders.add(root)
-    _scan("first scan")
-    _scan("unchanged")
+    _timed("first scan", scanning.scan)
+    walks = _timed("unchanged", scanning.scan)
+    _timed("a peek, unchanged", lambda: scanning.peek(walks))
     _write(root / "00000" / "new.jpg", files)
-    _scan("one new file")
+    _timed("a peek, one new file", lambda: scanning.peek(walks))
     (root / "00000").rename(root / "renamed")
-    _scan("one directory renamed")
+    _timed("one directory renamed", scanning.scan)
     away = root.rename(root.with_name("away"))
-    _scan("drive unplugged")
-    _scan("still unplugged")
+    _timed("drive unplugged", scanning.scan)
+    _timed("still unplugged", scanning.scan)
     away.rename(root)
-    _scan("plugged in again")
+    _timed("plugged in again", scanning.scan)
 
 
 def _write(path: Path, number: int) -> None:
@@ -59,15 +63,16 @@ def _write(path: Path, number: int) -> None:
     os.utime(path, (number, number))
 
 
-def _scan(what: str) -> None:
+def _timed(what: str, work: Callable[[], T]) -> T:
     started, cpu = time.perf_counter(), time.process_time()
-    scanning.scan()
+    result = work()
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
     counts = catalogue.status()
     click.echo(
-        f"{what:22} {seconds:6.1f} s ({cpu:.1f} s of CPU);"
+        f"{what:22} {seconds:7.2f} s ({cpu:.2f} s of CPU);"
         f" {counts['photos']:,} files, {counts['offline']:,} offline"
     )
+    return result
 
 
 if __name__ == "__main__":

@@ -34,13 +34,6 @@ def start_photos(files: Collection[File]) -> None:
     Job.objects.bulk_create(Job(photo=photo) for photo in photos)
 
 
-def photos_of(digests: Collection[str]) -> list[Photo]:
-    """The photos, oldest first, that are or were these files. Uploads each stay apart."""
-    # Sifted here: asked for `external_id IS NULL`, SQLite would walk that index from end to end.
-    photos = Photo.with_gone.filter(digest__in=digests).order_by("id")
-    return [photo for photo in photos if photo.external_id is None]
-
-
 def has_copies(file: File) -> bool:
     return File.objects.filter(photo=file.photo_id, paired=False).exclude(id=file.id).exists()
 

@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection, connections
 from PIL import Image
 
-from indexer import filing, paths, thumbnails
+from indexer import paths, thumbnails
 from indexer.decoding import opened, shrunk
 from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 from indexer.jobs import analyser_versions, stage_of
-from indexer.models import Evidence, File, Job, Photo, Stage
+from indexer.models import File, Job, Photo, Stage
 from indexer.storage import storage_errors
 from indexer.vision import analysers
 from indexer.vision.evidence import Findings
 
 MAX_SIDECARS = 8
-T = TypeVar("T")
+# Asked of every photo, and the ORM would take a twentieth of a glance's time to write them.
+EXTERNAL_IDS = "SELECT external_id FROM indexer_photo WHERE digest = %s"
+VERSIONS = """SELECT analyser, version FROM indexer_evidence
+    WHERE content_id = (SELECT id FROM indexer_content WHERE digest = %s)"""
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Reader:
         with opened(work.file.location) as picture:
             work.digest = picture.digest
             if work.digest != work.photo.digest and work.photo.external_id is None:
-                work.is_copy = bool(self._ask(filing.photos_of, [work.digest]))
+                work.is_copy = (None,) in self._ask(EXTERNAL_IDS, work.digest)
                 if work.is_copy:
                     return None
             with self.cores:
@@ -115,20 +117,21 @@ class Reader:
 
     def _needs_pixels(self, work: Work) -> bool:
         """Not if its evidence is current, or another in the batch is having the same made."""
-        work.wanted = self._ask(_wanted, work)
+        stored = dict(self._ask(VERSIONS, work.content))
+        work.wanted = tuple(
+            name
+            for name, version in analyser_versions().items()
+            if stage_of(name) == work.stage and (name in work.redo or stored.get(name) != version)
+        )
         first = self._begun.setdefault((work.content, *work.wanted), work)
         return bool(work.wanted) and first is work
 
-    def _ask(self, question: Callable[[Any], T], about: object) -> T:
+    def _ask(self, query: str, digest: str) -> list[Any]:
         with storage_errors():  # or `opened` would blame the file for the database's trouble
-            return self._clerk.submit(question, about).result()
+            return self._clerk.submit(_rows, query, digest).result()
 
 
-def _wanted(work: Work) -> tuple[str, ...]:
-    evidence = Evidence.objects.filter(content__digest=work.content)
-    stored = dict(evidence.values_list("analyser", "version"))
-    return tuple(
-        name
-        for name, version in analyser_versions().items()
-        if stage_of(name) == work.stage and (name in work.redo or stored.get(name) != version)
-    )
+def _rows(query: str, digest: str) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, [digest])
+        return list(cursor.fetchall())

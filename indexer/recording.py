@@ -6,7 +6,7 @@ So a crash at any moment either loses only work in hand, or nothing.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from indexer import filing, housekeeping, jobs, progress
 from indexer.catalogue import note_changes, store_evidence
@@ -42,10 +42,7 @@ def record(lease_id: int, batch: list[Work], seconds: float) -> None:
         results = {work.content: found[work.content] for work in done}
         contents = store_evidence(results, jobs.analyser_versions())
         glanced = [work for work in done if work.stage == Stage.GLANCE]
-        for work in glanced:
-            Photo.objects.filter(id=work.photo.id).update(
-                digest=work.digest, content=contents[work.content], error="", **work.facts
-            )
+        _describe(glanced, contents)
         _advance(done, contents)
         _merge_copies([*glanced, *copies])
         _reunite(glanced, contents)
@@ -63,6 +60,20 @@ def _left_its_copies(work: Work) -> bool:
 def _mark_offline(file: File) -> None:
     """Unless a scan has meanwhile found that it moved."""
     filing.mark(filing.files_at(file.folder, [(file.directory, file.name)]), offline=True)
+
+
+def _describe(glanced: Sequence[Work], contents: Mapping[str, int]) -> None:
+    """An upsert of rows that exist, since that is one statement and `bulk_update` is slow."""
+    if glanced:
+        Photo.objects.bulk_create(
+            (
+                Photo(id=w.photo.id, digest=w.digest, content_id=contents[w.content], **w.facts)
+                for w in glanced
+            ),
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["digest", "content", "error", *glanced[0].facts],
+        )
 
 
 def _advance(done: Collection[Work], contents: Mapping[str, int]) -> None:
@@ -103,8 +114,9 @@ def _merge_copies(read: Collection[Work]) -> None:
         if work.photo.external_id is None:
             groups[work.digest].add(work.photo.id)
     twins = defaultdict(list)
-    for photo in filing.photos_of(groups):
-        twins[photo.digest].append(photo)
+    for photo in Photo.with_gone.filter(digest__in=groups).order_by("id"):
+        if photo.external_id is None:  # given this in SQL, SQLite would choose the wrong index
+            twins[photo.digest].append(photo)
     for digest, (keeper, *others) in twins.items():
         if ids := (groups[digest] | {other.id for other in others}) - {keeper.id}:
             filing.merge(keeper, ids)

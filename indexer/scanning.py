@@ -9,13 +9,13 @@ from __future__ import annotations
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Max
 
-from indexer import filing, jobs, pairing
+from indexer import filing, folders, jobs, pairing
 from indexer.absences import Absences
 from indexer.catalogue import note_changes
 from indexer.chunks import chunks
@@ -31,17 +31,30 @@ class Known(NamedTuple):
     photo: int
 
 
-def scan(quiet_seconds: float = 0) -> None:
+def scan(quiet_seconds: float = 0) -> dict[Folder, Walk]:
     """Files written in the last `quiet_seconds` may still be arriving, and are left for now."""
-    folders = list(Folder.objects.exclude(path=""))
+    listed = folders.listed()
+    elsewhere = [settings.DATA_DIR, *(folder.root for folder in listed)]
+    walks = {folder: Walk(folder.root, folder.excludes, elsewhere) for folder in listed}
+    absences = {folder: Absences(folder, walk) for folder, walk in walks.items()}
     scanner = Scanner(quiet_seconds)
-    absences = []
-    for folder in folders:
-        elsewhere = [settings.DATA_DIR, *(other.root for other in folders)]
-        absences.append(scanner.survey(folder, Walk(folder.root, folder.excludes, elsewhere)))
-    for absent in absences:  # last, when every move has been seen
+    for folder, walk in walks.items():
+        scanner.survey(folder, walk, absences[folder].note)
+    for absent in absences.values():  # last, when every move has been seen
         absent.settle()
     _find_uploads()
+    return walks
+
+
+def peek(walks: Mapping[Folder, Walk], quiet_seconds: float = 0) -> None:
+    """Take in the files that have appeared since a scan, for one `stat` of each directory.
+
+    Deletions, and files rewritten in place, are left to the next scan.
+    """
+    if [(f.id, f.excludes) for f in folders.listed()] == [(f.id, f.excludes) for f in walks]:
+        scanner = Scanner(quiet_seconds)
+        for folder, walk in walks.items():
+            scanner.survey(folder, walk, lambda directory, missing: None)
 
 
 class Scanner:
@@ -50,13 +63,13 @@ class Scanner:
         self._last_id = File.objects.aggregate(last=Max("id"))["last"] or 0
         self._departed: dict[tuple[int, int], dict[str, list[int]]] = {}  # by stamp and name
 
-    def survey(self, folder: Folder, walk: Walk) -> Absences:
-        absent = Absences(folder, walk)
+    def survey(self, folder: Folder, walk: Walk, found: Callable[[str, set[str]], None]) -> None:
+        """`found` hears of each directory that has photos, and of the known ones that it lacks."""
         for listings in chunks(walk, 50):
             known = _known(folder, listings)
             differing, returned = {}, []
             for directory, files in listings:
-                absent.note(directory, known[directory].keys() - files)
+                found(directory, known[directory].keys() - files)
                 for name, stamp in files.items():
                     row = known[directory].get(name)
                     if row and row.stamp == stamp:
@@ -64,13 +77,14 @@ class Scanner:
                             returned.append((directory, name))
                     elif abs(time.time_ns() - stamp.modified) >= self._quiet:
                         differing[directory, name] = stamp
+                    else:
+                        walk.come_back_to(directory)
             for places in chunks(returned, 200):
                 with locked():
                     filing.mark(filing.files_at(folder, places), offline=False)
             for chunk in chunks(differing.items(), 200):
                 self._take_in(folder, dict(chunk))
             _pair(folder, listings, _known(folder, listings) if differing else known)
-        return absent
 
     def _take_in(self, folder: Folder, stamps: Mapping[Place, Stamp]) -> None:
         self._look_for_departures(stamps.values())

@@ -17,13 +17,15 @@ from django.utils import timezone
 
 from indexer import housekeeping, jobs, leases, scanning
 from indexer.errors import IndexerError
-from indexer.models import Library, Stage, locked
+from indexer.models import Folder, Library, Stage, locked
 from indexer.storage import storage_errors
+from indexer.walking import Walk
 from indexer.worker import Worker
 
-POLL_SECONDS, RETRY_SECONDS = 1, 20
-QUIET_SECONDS = 2  # a file written more recently may still be being copied
-SCAN_SHARE = 0.05  # of the time, at most, goes to rescanning
+POLL_SECONDS, RETRY_SECONDS = 0.5, 20
+QUIET_SECONDS = 1  # a file written more recently may still be being copied
+SCAN_SHARE = 0.05  # of the time, at most, goes to scans, and as much to peeks
+PEEKS_A_SCAN = 20
 TIDY_SECONDS = 86400
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,8 @@ class Supervisor:
         self._scanner = threading.Thread(target=self._repeat, args=[self._scan], daemon=True)
         self._indexer = threading.Thread(target=self._repeat, args=[self._index], daemon=True)
         self._tidied: float | None = None
+        self._walks: dict[Folder, Walk] = {}
+        self._next_peek = 0.0
 
     def start(self) -> None:
         self._scanner.start()
@@ -72,6 +76,7 @@ class Supervisor:
         """When one is due: servers that share the database take turns."""
         first, due = self._tidied is None, Library.get().next_scan
         if due and due > timezone.now() and not first:
+            self._peek()
             return False
         if self._tidied is None or time.monotonic() - self._tidied > TIDY_SECONDS:
             jobs.queue_overdue()
@@ -80,7 +85,7 @@ class Supervisor:
         started = timezone.now()
         Library.set(next_scan=started + timedelta(hours=1))
         try:
-            scanning.scan(QUIET_SECONDS)
+            self._walks = scanning.scan(QUIET_SECONDS)
         finally:
             rest = (timezone.now() - started) / SCAN_SHARE
             due = timezone.now() + max(rest, timedelta(seconds=settings.SCAN_INTERVAL))
@@ -89,6 +94,12 @@ class Supervisor:
         if not leases.unfinished().exists():
             Library.set(problem="")  # whatever stopped a worker, it now holds nothing up
         return False
+
+    def _peek(self) -> None:
+        if (started := time.monotonic()) >= self._next_peek:
+            scanning.peek(self._walks, QUIET_SECONDS)
+            rest = (time.monotonic() - started) / SCAN_SHARE
+            self._next_peek = started + max(rest, settings.SCAN_INTERVAL / PEEKS_A_SCAN)
 
     def _repeat(self, step: Callable[[], bool]) -> None:
         reported = ""

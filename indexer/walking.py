@@ -25,6 +25,7 @@ HOUSEKEEPING = frozenset(
 HOUSEKEEPING_SUFFIX = ".lrdata"
 # The rest of a library of Apple Photos is smaller copies of these.
 APPLE_LIBRARY, APPLE_ORIGINALS = ".photoslibrary/", ("originals", "Masters")
+STALE = -1  # no directory's time
 
 
 class Stamp(NamedTuple):
@@ -52,7 +53,10 @@ def lineage(path: str) -> list[str]:
 
 
 class Walk:
-    """Follows links, but enters no directory twice, and none of those in `elsewhere`."""
+    """Follows links, but enters no directory twice, and none of those in `elsewhere`.
+
+    Iterated again, it lists only the directories that are new, or whose entries have changed.
+    """
 
     def __init__(self, root: Path, patterns: Sequence[str], elsewhere: Collection[Path]) -> None:
         self.root = root
@@ -64,16 +68,27 @@ class Walk:
         self._excluded = excludes.matcher(patterns)
         self._elsewhere = {os.path.realpath(path) for path in (root, *elsewhere)}
         self._mount_points = {drive.mountpoint for drive in psutil.disk_partitions(all=True)}
-        self._directories: list[tuple[str, str]] = []  # within the root, and the real path
+        # By path within the root: the real path, and its time of change when it was listed.
+        self._listed: dict[str, tuple[str, int | None]] = {"": (os.path.realpath(root), STALE)}
+        self._directories: list[tuple[str, str]] = []
         self._links: list[tuple[str, str]] = []
 
     def __iter__(self) -> Iterator[Listing]:
-        self._directories.append(("", os.path.realpath(self.root)))
+        self._directories = [
+            (directory, real)
+            for directory, (real, changed) in self._listed.items()
+            if _changed(real) != changed
+        ]
         while self._directories or self._links:
             if self._directories:
                 yield from self._list(*self._directories.pop())
             else:
                 self._follow(*self._links.pop())
+
+    def come_back_to(self, stored: str) -> None:
+        """List this directory next time too: a file that grows does not change its time."""
+        directory = paths.on_disk(stored)
+        self._listed[directory] = self._listed[directory][0], STALE
 
     def _follow(self, directory: str, real: str) -> None:
         target = Path(real)
@@ -85,6 +100,7 @@ class Walk:
 
     def _list(self, directory: str, real: str) -> Iterator[Listing]:
         stored = paths.stored(directory)
+        self._listed[directory] = real, _changed(real)
         if real in self._mount_points:
             self.mounts.add(stored)
             self.barren.add(stored)
@@ -121,7 +137,7 @@ class Walk:
         if entry.is_dir():
             if entry.is_symlink():
                 self._links.append((path, os.path.realpath(entry)))
-            elif entry.path not in self._elsewhere:
+            elif entry.path not in self._elsewhere and path not in self._listed:
                 self._directories.append((path, entry.path))
             return None
         suffix = split_suffix(entry.name)[1]
@@ -145,6 +161,13 @@ def _stamps(found: dict[str, os.stat_result]) -> dict[str, Stamp]:
                 _modified(found[sidecar]) if sidecar else 0,
             )
     return stamps
+
+
+def _changed(directory: str) -> int | None:
+    try:
+        return os.stat(directory).st_mtime_ns  # noqa: PTH116 - far quicker than a Path's
+    except OSError:
+        return None
 
 
 def _modified(status: os.stat_result) -> int:

@@ -15,6 +15,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+import cv2
+import numpy as np
 import pillow_heif
 from PIL import AvifImagePlugin, ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 from PIL.TiffImagePlugin import TiffImageFile
@@ -97,7 +99,11 @@ def _explained(error: Exception, source: Path | bytes) -> IndexerError:
 def shrunk(image: Image.Image, side: int) -> Image.Image:
     if max(image.size) <= side:
         return image
-    return image.resize(_fitted(image.size, side), Image.Resampling.BICUBIC, reducing_gap=2)
+    size = _fitted(image.size, side)
+    if image.mode == "RGB" and max(image.size) <= 2 * side:
+        # As after drafting a JPEG. No pixel is skipped yet, and it takes a third of Pillow's time.
+        return Image.fromarray(cv2.resize(np.asarray(image), size))
+    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
 
 
 def _fitted(size: tuple[int, int], side: int) -> tuple[int, int]:

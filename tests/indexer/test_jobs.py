@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.db.models import F
 from PIL import Image
 
-from indexer import catalogue, filing, jobs, leases, recording, scanning
+from indexer import catalogue, jobs, leases, reading, recording, scanning
 from indexer.decoding.jpeg import Jpeg
 from indexer.errors import IndexerError
 from indexer.models import Job, Lease, Photo, Stage
@@ -151,11 +151,11 @@ def test_a_worker_that_lost_its_lease_writes_nothing(five, monkeypatch):
 
 
 def test_trouble_with_the_database_fails_no_photo(five, monkeypatch):
-    def unreachable(digests):
+    def unreachable(*query):
         raise OperationalError("the server closed the connection")
 
     with monkeypatch.context() as patch, pytest.raises(IndexerError, match="database is running"):
-        patch.setattr(filing, "photos_of", unreachable)
+        patch.setattr(reading, "_rows", unreachable)
         five.index()
     assert five.status() == {"photos": 5, "pending": 5}
 

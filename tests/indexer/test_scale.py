@@ -66,7 +66,7 @@ def a_day(library, day):
 
 def test_scanning_claiming_and_recording_ignore_the_rest_of_the_library(library):
     alone = steps(lambda: a_day(library, 1))
-    crowd(*State)
+    crowd(*set(State) - {State.FAILED})  # those are looked through once a run
     assert steps(lambda: a_day(library, 2)) - alone < 3 * CROWD
 
 

@@ -163,3 +163,32 @@ def test_photos_on_an_unmounted_drive_are_offline(library, tmp_path, monkeypatch
     assert (library.index(), Folder.objects.get().problem) == ({}, "")
     assert library.status() == {"photos": 2, "searchable": 2, "studied": 2}
     assert not Change.objects.exists()
+
+
+def test_a_peek_finds_new_files_and_lists_no_other_directory(library, monkeypatch):
+    for path in "old/a.jpg", "trip/b.jpg", "trip/day/c.jpg":
+        library.write(path, path.encode())
+    for directory in library.root.rglob(""):
+        os.utime(directory, (0, 0))  # or a write within the same tick would leave its time as it is
+    walks, listed = scanning.scan(), []
+    library.write("trip/new/deep/d.jpg", b"d")
+    (growing := library.write("trip/e.jpg", b"e")).touch()
+    monkeypatch.setattr(
+        os, "scandir", lambda path, real=os.scandir: listed.append(path) or real(path)
+    )
+
+    scanning.peek(walks, quiet_seconds=600)
+    assert sorted(library.ids()) == ["a.jpg", "b.jpg", "c.jpg", "d.jpg"]
+    os.utime(growing, (0, 0))
+    for _ in range(2):
+        scanning.peek(walks, quiet_seconds=600)
+    assert "e.jpg" in library.ids()
+    assert [Path(path).name for path in listed] == ["trip", "new", "deep", "trip"]
+
+
+def test_a_peek_never_uses_patterns_that_are_out_of_date(library):
+    walks = scanning.scan()
+    folders.set_excludes(library.folder, ["private/"])
+    library.write("private/a.jpg", jpeg())
+    scanning.peek(walks)
+    assert library.ids() == {}
