@@ -48,7 +48,7 @@ def joined(node, value):
 
 def score(query, photo):
     match query:
-        case Block(noun, None):
+        case Block(_, None):
             return max([UNSEEN, *(belief for _, belief in fitting(query, photo))])
         case Block():
             return max([unplaced(query, photo), *(belief for _, belief in fitting(query, photo))])
