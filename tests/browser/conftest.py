@@ -43,17 +43,23 @@ def server(browser, indexed_once, samples, tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def session(browser, server):
-    """The cookies of the administrator."""
+def administrator(browser, server):
+    """One tab for most tests, since opening one costs more than a journey in it."""
     with Visitor(browser, server) as visitor:
         visitor.sign_in(server.link)
-        return visitor.page.context.storage_state()
+        yield visitor
 
 
 @pytest.fixture
-def visitor(browser, server, session):
-    with Visitor(browser, server, storage_state=session) as administrator:
-        yield administrator
+def session(administrator):
+    """Cookies for a browser of the test's own."""
+    return {"cookies": administrator.page.context.cookies()}
+
+
+@pytest.fixture
+def visitor(administrator):
+    yield administrator
+    administrator.start_afresh()
 
 
 @pytest.fixture

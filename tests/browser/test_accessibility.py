@@ -21,7 +21,7 @@ PAGES = {
 
 
 def faults(page):
-    found = Axe().run(page).response["violations"]
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     return [(each["id"], node["html"]) for each in serious for node in each["nodes"]]
 
@@ -32,18 +32,15 @@ def faults(page):
     ids=["desktop, light", "phone, dark"],
 )
 def test_every_page_passes_axe_and_fits_the_window(browser, server, session, ids, device):
-    with Visitor(
-        browser, server, storage_state=session, reduced_motion="reduce", **device
-    ) as visitor:
+    with Visitor(browser, server, storage_state=session, **device) as visitor:
         page = visitor.page
         page.add_init_script("localStorage.setItem('viewer-info', true)")
         for address, sign in PAGES.items():
             page.goto(address.format(cat=ids["cat.png"]))
             expect(page.locator(sign).first).to_be_visible()
             assert faults(page) == [], address
-            assert page.evaluate("document.body.scrollWidth") <= page.viewport_size["width"], (
-                address
-            )
+            width = page.evaluate("document.body.scrollWidth")
+            assert width <= page.viewport_size["width"], address
         press(page, "Add an account")
         assert faults(page) == []
         page.context.clear_cookies()

@@ -36,7 +36,9 @@ def fetched(page, server):
         route.fulfill(json=real | {"count": COUNT, "results": photos})
 
     page.route("**/api/v1/search/?q=cat*", respond)
-    page.add_init_script("localStorage.setItem('viewer-info', false)")
+    page.goto("/saved/")
+    # The panel would ask the real server about made-up photos.
+    page.evaluate("localStorage.setItem('viewer-info', false)")
     page.goto("/?q=cat")
     expect(page.get_by_role("status")).to_have_text("100,000 photos")
     return offsets
@@ -97,12 +99,12 @@ def test_the_keys_move_through_all_of_it(page, fetched):
 
 
 def test_the_viewer_goes_on_into_a_page_that_was_not_fetched(page, fetched):
-    tile(page, 0).click()
-    for index in range(1, 206):
+    tile(page, 95).dispatch_event("click")  # without scrolling, which would fetch the next page
+    expect(page.locator("#viewer-name")).to_have_text("#95")
+    assert 100 not in fetched
+    for index in range(96, 102):
         page.keyboard.press("ArrowRight")
-        page.wait_for_function(
-            "name => document.querySelector('#viewer-name').textContent === name", arg=f"#{index}"
-        )
-    expect(page).to_have_url(re.compile("photo=206$"))
+        expect(page.locator("#viewer-name")).to_have_text(f"#{index}")
+    expect(page).to_have_url(re.compile("photo=102$"))
     page.keyboard.press("Escape")
-    expect(tile(page, 205)).to_be_focused()
+    expect(tile(page, 101)).to_be_focused()

@@ -12,7 +12,8 @@ class Visitor:
     """On leaving, fails if the console had any error but those that `expects_errors` named."""
 
     def __init__(self, browser, server, **options):
-        self.page = browser.new_context(base_url=server.url, **options).new_page()
+        context = browser.new_context(base_url=server.url, reduced_motion="reduce", **options)
+        self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.errors, self.expected = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -29,12 +30,24 @@ class Visitor:
         self.page.goto(link)
         expect(search_box(self.page)).to_be_visible()
 
+    def start_afresh(self):
+        """Forget all but the session, and fail as on leaving."""
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.evaluate("localStorage.clear()")
+        self.page.context.clear_cookies(name="theme")
+        self.page.goto("about:blank")
+        self._check_console()
+
+    def _check_console(self):
+        errors, expected, self.errors, self.expected = self.errors, self.expected, [], []
+        assert not [error for error in errors if not any(text in error for text in expected)]
+
     def __enter__(self):
         return self
 
     def __exit__(self, *failure):
         self.page.context.close()
-        assert not [error for error in self.errors if not any(t in error for t in self.expected)]
+        self._check_console()
 
 
 def search_box(page):

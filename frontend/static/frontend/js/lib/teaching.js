@@ -8,7 +8,9 @@ export const lessonUrl = (word) => withParameters("/teach/word/", { word });
 
 export const taughtPath = (word) => `taught/${encodeURIComponent(word)}/`;
 
-export const wordField = () => field("Word", { name: "word", autocapitalize: "none" }, "Such as your dog’s name, or “lighthouse”.");
+export const wordField = () => field("Word",
+  { name: "word", autocapitalize: "none", pattern: "[^\\/]*", title: "A word cannot hold a slash." },
+  "Such as your dog’s name, or “lighthouse”.");
 
 /** Says that an example shows the word: within each of `boxes`, or with none, as a whole. */
 export function teach(word, id, boxes) {

@@ -9,16 +9,16 @@ const picture = ({ query, count, cover }) => coverLink(searchUrl(query), { label
 
 const example = ({ query }) => el("a.chip", { href: searchUrl(query) }, icon("search"), query);
 
+const row = (title, links) => section(title, links.length && strip(links), "h2");
+
 export function showOverview(overview) {
   const facets = overview?.facets ?? [];
-  const row = (title, groups, link) => {
-    const links = facets.filter((facet) => groups.includes(facet.group)).map(link);
-    return section(title, links.length && strip(links), "h2");
-  };
+  const among = (...groups) => facets.filter((facet) => groups.includes(facet.group));
+  const pictures = (...groups) => among(...groups).sort((a, b) => b.count - a.count).map(picture);
   byId("overview").hidden = !facets.length;
   fill(byId("overview"),
-    row("Try a search", ["examples"], example),
-    row("Things", ["things"], picture),
-    row("Scenes", ["scenes", "scenery"], picture),
+    row("Try a search", among("examples").map(example)),
+    row("Things", pictures("things")),
+    row("Scenes", pictures("scenes", "scenery")),
   );
 }
