@@ -23,10 +23,10 @@ REGIONS = "regions"  # stands where the name of a space would
 
 # The cosine that gives even odds, and the step in it that multiplies them by e.
 Scale: TypeAlias = tuple[float, float]
-CONTENT = 0.40, 0.062
-EXPANDED = 0.57, 0.089
-LOOK_ALIKE = 0.61, 0.05
-TAUGHT_PHOTO = 0.455, 0.052
+CONTENT = 0.44, 0.062
+EXPANDED = 0.526, 0.09
+LOOK_ALIKE = 0.65, 0.05
+TAUGHT_PHOTO = 0.49, 0.048
 TAUGHT_OUTLINE = 0.765, 0.084
 REGION_QUALITIES = {
     "content": (0.74, 0.105),
