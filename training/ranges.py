@@ -25,6 +25,10 @@ def train(data: Data) -> None:
     def for_detr(photo: Photo) -> dict[str, Array]:
         return inference.detr_inputs(inference.fitted(photo.image(), 160, inference.CELL, 2))
 
+    def for_resnet(photo: Photo) -> dict[str, Array]:
+        return {"pixels": inference.fitted(photo.image(), 56, inference.CELL, 2)[None]}
+
+    _measure(store.RESNET, photos, for_resnet, ("stem", "layer"))
     _measure(store.DINOV2, photos, for_dinov2, ("encoder",))
     # DETR's transformer is a tenth of its work and decides between near duplicates: keep it exact.
     _measure(store.DETR, photos, for_detr, ("stem", "layer"))

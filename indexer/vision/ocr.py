@@ -92,7 +92,7 @@ def _engine() -> Any:
         "Global.text_score": SURE_ENOUGH,
         "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         "Det.limit_type": "max",
-        "Det.limit_side_len": 1024,
+        "Det.limit_side_len": 800,
         "Det.max_candidates": MOST_LINES,
     }
     paths = {f"{stage}.model_path": str(folder / name) for stage, name in MODELS.items()}

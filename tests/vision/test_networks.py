@@ -57,12 +57,15 @@ def test_detr(photo):
 
 
 def test_resnet(photo):
-    image = photo("rocket.jpg")
+    image = photo("coffee.png")
     reference = timm.create_model("resnet50").eval()
     reference.load_state_dict(load_file(store.fetch(store.RESNET, "model.safetensors")))
     pixels = inference.fitted(image, inference.CLASSIFIER_CELLS, inference.CELL, 1)
-    logits = inference.class_maps(image).mean(axis=(0, 1))
-    assert np.allclose(logits, reference(as_tensor(pixels))[0], atol=0.01)
+    exact = in_floats(store.RESNET, {"pixels": pixels[None]})[0].mean(axis=(0, 1))
+    assert np.allclose(exact, reference(as_tensor(pixels))[0], atol=0.01)
+
+    quantised = inference.class_maps(image).mean(axis=(0, 1))
+    assert softmax(quantised) == pytest.approx(softmax(exact), abs=0.1)
 
 
 def test_minilm():

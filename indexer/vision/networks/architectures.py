@@ -21,7 +21,12 @@ def dinov2_positions(graph: Graph) -> dict[str, str]:
     """The position embeddings for a grid of patches: a graph apart, as they can be reused."""
     table = graph.weights["embeddings.position_embeddings"][0, 1:].T.reshape(1, 384, 37, 37)
     sizes = graph.input("grid", np.int64, [2])
-    resized = graph.op("Resize", table, "", "", sizes, mode="cubic", axes=[2, 3])
+    # Cubic resizing is slow, but linear: resize two identity matrices, and multiply by those.
+    identity = np.eye(37, dtype=np.float32)[None, None]
+    rows, columns = (graph.op("Gather", sizes, np.array([axis])) for axis in (0, 1))
+    down = graph.op("Resize", identity, "", "", rows, mode="cubic", axes=[2])
+    across = graph.op("Resize", identity, "", "", columns, mode="cubic", axes=[3])
+    resized = graph.op("MatMul", graph.op("MatMul", down, table), across)
     return {"positions": _as_tokens(graph, resized)}
 
 

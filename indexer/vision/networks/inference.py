@@ -74,7 +74,8 @@ def fitted(image: Image.Image, cells: int, side: int, zoom: float) -> Array:
     aspect = min(max(image.width / image.height, 1 / 4), 4)
     count = max(min(cells, image.width * image.height * (zoom / side) ** 2), 36)
     columns, rows = round(math.sqrt(count * aspect)), round(math.sqrt(count / aspect))
-    return np.asarray(image.resize((columns * side, rows * side), Image.Resampling.BICUBIC))
+    size = columns * side, rows * side
+    return np.asarray(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=1.5))
 
 
 def dinov2_inputs(pixels: Array) -> dict[str, Array]:

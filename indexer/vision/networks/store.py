@@ -47,7 +47,9 @@ DINOV2_POSITIONS = Network("dinov2_positions", *_DINOV2_SOURCE)
 DETR = Network(
     "detr", "facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b", quantised=True
 )
-RESNET = Network("resnet", "timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef")
+RESNET = Network(
+    "resnet", "timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef", quantised=True
+)
 MINILM = Network(
     "minilm",
     "sentence-transformers/all-MiniLM-L6-v2",
