@@ -102,7 +102,7 @@ class Language(serializers.RegexField):
     """A language tag, of which only the first part counts."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}$", **options)
+        super().__init__(r"^([A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4})?$", **options)
 
     def run_validation(self, *data: Any) -> str:
         tag: str = super().run_validation(*data)
@@ -126,15 +126,17 @@ class Question(Input):
         trim_whitespace=False,  # an error's position counts from the first character sent
         help_text="The query. Without one, every photo matches, newest first.",
     )
-    lang = Language(required=False, help_text="The query's language; else `Accept-Language`.")
+    lang = Language(
+        required=False, allow_blank=True, help_text="The query's language; else `Accept-Language`."
+    )
 
     @classmethod
     def asked_in(cls, request: Request) -> dict[str, Any]:
-        asked = {"lang": preferred_language(request), **cls.read(request.query_params)}
+        asked = cls.read(request.query_params)
         if request.method == "POST":
             posted = cls.read(request.data)
             asked |= {name: posted[name] for name in posted if name in request.data}
-        return asked
+        return asked | {"lang": asked.get("lang") or preferred_language(request)}
 
 
 class Ranking(Question):

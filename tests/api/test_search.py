@@ -49,7 +49,7 @@ def test_a_photo_is_provisional_until_studied(viewer, library):
         ({"min_score": 0.2, "sort": "newest"}, ["blur.jpg", "alone.jpg", "walk.jpg"]),
         ({"near_misses": "true"}, ["blur.jpg"]),
         ({"limit": 1, "offset": 1}, ["walk.jpg"]),
-        ({"limit": "", "offset": "", "min_score": ""}, ["alone.jpg", "walk.jpg"]),
+        ({"limit": "", "offset": "", "min_score": "", "lang": ""}, ["alone.jpg", "walk.jpg"]),
     ],
 )
 def test_options_reach_the_search(viewer, library, options, expected):
