@@ -43,7 +43,8 @@ def main(folder: Path, each: int) -> None:
     same = (kinds == kinds[:, None])[pairs]
     _show("content", _logistic((seen["crop"] @ seen["crop"].T)[pairs], same))
     wide = np.array([expansion.expanded(crop, seen["crop"]) for crop in seen["crop"]])
-    _show("expanded", _logistic((wide @ seen["crop"].T)[pairs], same))
+    smooth = expansion.smoothed(seen["crop"], seen["crop"])
+    _show("expanded", _logistic((wide @ smooth.T)[pairs], same))
     _show("taught photo", _logistic(*_against_few(seen["crop"], kinds)))
     whole = seen[SPACES["content"]]
     _show("look-alike", [np.quantile((whole @ whole.T)[pairs], 1 - LOOK_ALIKE)])

@@ -113,6 +113,14 @@ def test_teaching_a_known_word_adds_to_its_detector_and_overrules_it(ask, add):
     assert sorted(ask("dog")) == ["detected", "wrong"]
 
 
+def test_a_word_that_was_only_guessed_at_goes_by_its_examples_while_it_has_any(ask, sea):
+    guessed = ask.answer("dolphin")["notes"]
+    ask.teach("dolphin", *sea["dolphin"][:4], no=sea["shark"][:4])
+    assert (kinds(ask("dolphins")), ask.answer("dolphin")["notes"]) == (8 * ["dolphin"], [])
+    ask.delete("taught/dolphin")
+    assert ask.answer("dolphin")["notes"] == guessed != []
+
+
 def test_a_refused_lesson_leaves_nothing_behind(ask, sea):
     assert "query language" in ask.teach("and", sea["shark"][0], status=400)["detail"]
     assert "99999" in ask.teach("flipper", sea["shark"][0], 99999, status=400)["detail"]

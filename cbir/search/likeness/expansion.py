@@ -18,17 +18,22 @@ ROUNDS = 3
 KINDRED = 0.35  # the least cosine of a neighbour
 STRANGERS = 80  # the nearest photos short of that, which show what is beside the point
 CONTRAST = 0.7
+REMOTE = 0.15  # under this cosine with the query, no neighbours could make a photo match
 POOL = 200  # the nearest photos, from which neighbours are drawn
 
 
 @dataclass(frozen=True, eq=False)
 class Expanded(Probe):
-    """Whatever the neighbours say, the example itself and its look-alikes come first."""
+    """Judges each photo together with its own neighbours in the pool."""
 
-    original: Probe
+    original: Probe  # whatever the neighbours say, the example and its look-alikes come first
+    pool: Floats
 
     def __call__(self, vectors: Floats) -> Floats:
-        return np.maximum(super().__call__(vectors), self.original(vectors))
+        products = vectors @ self.weights
+        near = np.flatnonzero(products >= REMOTE * np.linalg.norm(self.weights))
+        products[near] = smoothed(vectors[near], self.pool) @ self.weights
+        return np.maximum(self.odds(products), self.original(vectors))
 
 
 def probe(example: Floats, index: Index) -> Probe:
@@ -43,20 +48,31 @@ def probe(example: Floats, index: Index) -> Probe:
     kindred = np.count_nonzero(scores >= sigmoid(plain(KINDRED * unit(example))))
     chosen = np.union1d(order[:POOL], order[kindred:][:STRANGERS])
     pool = vectors_at(index, plain.space, index.rows.take(chosen))
+    pool = pool[learning.novel(pool @ pool.T > learning.SAME)]  # a burst counts once
     wide = judges.by_cosine(expanded(unit(example), pool), judges.EXPANDED)
     original = judges.by_cosine(example, judges.LOOK_ALIKE)
-    return Expanded(wide.space, wide.weights, wide.bias, original)
+    return Expanded(wide.space, wide.weights, wide.bias, original, pool)
 
 
-def expanded(example: Floats, others: Floats) -> Floats:
-    """The example plus its neighbours, less what it shares with strangers. A burst counts once."""
-    everything = np.vstack([example, others])
-    others = everything[learning.novel(everything @ everything.T > learning.SAME)][1:]
+def expanded(example: Floats, pool: Floats) -> Floats:
+    """The example plus its neighbours, less what it shares with strangers."""
+    others = pool[pool @ example <= learning.SAME]
     strangers = others[others @ example < KINDRED]
     common = strangers[np.argsort(strangers @ -example)[:STRANGERS]].sum(axis=0) / STRANGERS
     target = example
     for _ in range(ROUNDS):
-        cosines = others @ target
-        nearest = np.argsort(-cosines)[: min(NEIGHBOURS, np.count_nonzero(cosines >= KINDRED))]
-        target = unit(unit(example + cosines[nearest] @ others[nearest]) - CONTRAST * common)
+        (pull,) = _pull((others @ target)[None], others)
+        target = unit(unit(example + pull) - CONTRAST * common)
     return target
+
+
+def smoothed(vectors: Floats, pool: Floats) -> Floats:
+    """Each vector plus its neighbours, of which it is not one itself."""
+    cosines = vectors @ pool.T
+    return unit(vectors + _pull(np.where(cosines > learning.SAME, 0, cosines), pool))
+
+
+def _pull(cosines: Floats, pool: Floats) -> Floats:
+    """For each row of cosines with the pool, the sum of its neighbours, weighted by those."""
+    least = np.sort(cosines)[:, -NEIGHBOURS:].min(axis=1, keepdims=True, initial=1)
+    return np.where(cosines >= np.maximum(least, KINDRED), cosines, 0) @ pool

@@ -24,7 +24,7 @@ REGIONS = "regions"  # stands where the name of a space would
 # The cosine that gives even odds, and the step in it that multiplies them by e.
 Scale: TypeAlias = tuple[float, float]
 CONTENT = 0.44, 0.062
-EXPANDED = 0.526, 0.09
+EXPANDED = 0.7, 0.12
 LOOK_ALIKE = 0.65, 0.05
 TAUGHT_PHOTO = 0.49, 0.048
 TAUGHT_OUTLINE = 0.765, 0.084
