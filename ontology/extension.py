@@ -41,13 +41,16 @@ def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
     merged = []
     for word in words:
         base = known.get(word.name, Entry(word.name))
+        # Examples are better evidence than the shipped guess by meaning.
+        taught = TAUGHT + word.name in word.detectors
+        shipped_rules = tuple(x for x in base.definitions if not (taught and "about:" in x))
         merged.append(
             replace(
                 base,
                 labels=base.labels + word.labels,
                 parents=tuple(dict.fromkeys([*base.parents, *map(parent, word.parents)])),
                 detectors=base.detectors + word.detectors,
-                definitions=word.definitions or base.definitions,
+                definitions=word.definitions or shipped_rules,
                 comment=word.comment or base.comment,
             )
         )
