@@ -1,7 +1,7 @@
 """Data folders as earlier versions left them. Nothing here depends on today's analysers."""
 
 import json
-import tarfile
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,10 +13,9 @@ from tests.indexer.processes import rows, status
 from tests.library import cbir
 
 
-@pytest.fixture(params=["1.tar.xz"])
+@pytest.fixture(params=["1.zip"])
 def data(request, tmp_path):
-    with tarfile.open(Path(__file__).parent / "formats" / request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(Path(__file__).parent / "formats" / request.param, tmp_path)
     return tmp_path / "data"
 
 

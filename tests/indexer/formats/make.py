@@ -1,13 +1,12 @@
 """Make a small data folder of today's format:
 
-    python manage.py shell -c 'from tests.indexer.formats.make import make; make("2.tar.xz")'
+    python manage.py shell -c 'from tests.indexer.formats.make import make; make(2)'
 
 Add one for each new format, and never make an old one again. The photos are scikit-image's samples.
 """
 
 import shutil
 import sqlite3
-import tarfile
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -70,12 +69,10 @@ def leave_no_trace(data, scratch):
     )
 
 
-def make(target):
+def make(number):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         lay_out(scratch / "photos")
         fill(scratch / "data", scratch / "photos")
         leave_no_trace(scratch / "data", scratch)
-        with tarfile.open(Path(__file__).with_name(target), "x:xz") as archive:
-            nobody = {"uid": 0, "gid": 0, "uname": "", "gname": "", "deep": False}
-            archive.add(scratch / "data", "data", filter=lambda entry: entry.replace(**nobody))
+        shutil.make_archive(str(Path(__file__).with_name(str(number))), "zip", scratch, "data")
