@@ -74,7 +74,10 @@ def test_a_missing_folder_is_refused(tmp_path):
         clip.Model(str(tmp_path / "gone")).prepare()
 
 
-def test_another_kind_of_model_is_refused(tmp_path):
-    (tmp_path / "config.json").write_text('{"model_type": "bert"}')
-    with pytest.raises(ModelUnavailable, match=r"its type is bert.*CLIP or SigLIP"):
+@pytest.mark.parametrize(
+    ("config", "kind"), [('{"model_type": "bert"}', "bert"), ("[]", "not given"), ("", "not given")]
+)
+def test_another_kind_of_model_is_refused(tmp_path, config, kind):
+    (tmp_path / "config.json").write_text(config)
+    with pytest.raises(ModelUnavailable, match=rf"its type is {kind}.*CLIP or SigLIP"):
         clip.Model(str(tmp_path)).prepare()

@@ -34,6 +34,11 @@ def test_what_is_plain_is_seen(glanced, label, shown, absent):
     assert glanced[shown].scores[label] > 0.5 > glanced[absent].scores.get(label, 0)
 
 
+@pytest.mark.parametrize("name", ["cat.png", "coffee.png", "grass.png", "rocket.jpg", "stars.jpg"])
+def test_people_are_not_presumed(glanced, name):
+    assert glanced[name].scores.get("object:person", 0) < 0.4
+
+
 def test_a_close_up_is_none_of_the_scenes(glanced):
     assert sum(p for label, p in glanced["cat.png"].scores.items() if "scene:" in label) < 0.5
 

@@ -1,8 +1,10 @@
 import os
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
 
 import pytest
 
@@ -56,12 +58,12 @@ def test_a_cache_that_cannot_be_made_names_the_setting(source, monkeypatch):
         store.converted(NETWORK, exact=False)
 
 
-def test_an_unreachable_hub_names_the_remedies(tmp_path):
+def test_a_hub_without_the_model_names_the_remedies(tmp_path):
     script = "from indexer.vision import analysers; analysers.GLANCE.prepare()"
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as hub:
+        Thread(target=hub.serve_forever, daemon=True).start()
         variables = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}",
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
             "NO_PROXY": "127.0.0.1",
             "HF_HUB_CACHE": str(tmp_path / "hub"),
             "CBIR_MODEL_CACHE": str(tmp_path / "cache"),
@@ -69,6 +71,7 @@ def test_an_unreachable_hub_names_the_remedies(tmp_path):
         done = subprocess.run(
             [sys.executable, "-c", script], env=os.environ | variables, capture_output=True
         )
+        hub.shutdown()
     message = done.stderr.decode().splitlines()[-1]
     assert "ModelUnavailable: Cannot download facebook/dinov2-small" in message
     assert "CBIR_MODEL_SOURCE" in message

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from indexer.vision.view import View
 
 RECIPE = 1  # raise it when a change to the code changes the vectors
+KINDS = ("clip", "siglip")
 PROMPTS = ("a photo of {}.", "a photo of a {}.")
 ANY_PHOTO = ("a photo.", "a photo of something.")
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # the first of these that it has
@@ -101,15 +102,20 @@ class Model:
         return store.kept(self.space, self._convert)
 
     def _convert(self, destination: Path) -> None:
+        original = self._original()
+        if (kind := _kind(original)) not in KINDS:
+            raise self._refusal(f"its type is {kind}")
         # In a child, since PyTorch must not share a process with FAISS.
-        command = [sys.executable, "-m", f"{__name__}.convert", str(self._original())]
-        child = subprocess.run([*command, destination], capture_output=True, text=True)
+        command = [sys.executable, "-m", f"{__name__}.convert"]
+        child = subprocess.run([*command, original, destination], capture_output=True, text=True)
         if child.returncode:
-            reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"
-            raise ModelUnavailable(
-                f"Cannot convert {self.source} ({reason}). CBIR_CLIP_MODEL needs cbir's `clip` "
-                "extra, and a CLIP or SigLIP model in the Transformers format."
-            )
+            raise self._refusal(child.stderr.strip().rpartition("\n")[2] or "it was killed")
+
+    def _refusal(self, reason: str) -> ModelUnavailable:
+        return ModelUnavailable(
+            f"Cannot convert {self.source} ({reason}). CBIR_CLIP_MODEL needs cbir's `clip` "
+            "extra, and a CLIP or SigLIP model in the Transformers format."
+        )
 
     def _original(self) -> Path:
         if (folder := Path(self.source).expanduser()).is_dir():
@@ -145,6 +151,13 @@ def analysers() -> tuple[Model, ...]:
 
 
 _model = cache(Model)
+
+
+def _kind(folder: Path) -> str:
+    try:
+        return str(json.loads((folder / "config.json").read_bytes())["model_type"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return "not given in a config.json"
 
 
 def _sample(path: Path) -> bytes:

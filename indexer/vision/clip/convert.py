@@ -9,9 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoImageProcessor, CLIPModel, PreTrainedTokenizerFast, SiglipModel
-
-KINDS: dict[str, Any] = {"clip": CLIPModel, "siglip": SiglipModel}
+from transformers import AutoImageProcessor, AutoModel, PreTrainedTokenizerFast
 
 
 class ImageTower(nn.Module):
@@ -36,11 +34,12 @@ class TextTower(nn.Module):
 
 
 def main(source: str, destination: str) -> None:
-    kind = json.loads(Path(source, "config.json").read_text()).get("model_type")
-    if kind not in KINDS:
-        sys.exit(f"its type is {kind}")
-    model, loading = KINDS[kind].from_pretrained(
-        source, weights_only=True, dtype=torch.float32, output_loading_info=True
+    model, loading = AutoModel.from_pretrained(
+        source,
+        trust_remote_code=False,
+        weights_only=True,
+        dtype=torch.float32,
+        output_loading_info=True,
     )
     if loading["missing_keys"]:
         sys.exit("some of its weights are missing")
