@@ -61,7 +61,8 @@ def add_photo(path, *regions, scores=None, vectors=None, text="", studied=True, 
 
 def environment(data_dir):
     """For a `cbir` process with a library of its own."""
-    inherited = {name: x for name, x in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    ours = "DJANGO_SETTINGS_MODULE", "ORT_DISABLE_TELEMETRY"
+    inherited = {name: x for name, x in os.environ.items() if name not in ours}
     return inherited | {"CBIR_DATA_DIR": str(data_dir), "CBIR_DATABASE_URL": ""}
 
 
