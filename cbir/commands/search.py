@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -32,7 +33,7 @@ EXAMPLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--lang", default="en", help="The query's language: en or es.")
 @click.option("--explain", is_flag=True, help="Say why each photo matched.")
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would answer.")
-@click.option("--null", "-0", is_flag=True, help="End each path with NUL, for xargs -0.")
+@click.option("--null", is_flag=True, help="End each path with NUL, for xargs -0.")
 def command(
     words: tuple[str, ...],
     like: tuple[Path, ...],
@@ -47,6 +48,8 @@ def command(
 ) -> None:
     if mistyped := [word for word in words if word.startswith("--")]:
         raise click.NoSuchOption(mistyped[0])
+    if min_score is not None and math.isnan(min_score):
+        raise click.BadParameter("Give a number from 0 to 1.", param_hint="--min-score")
     if not words and not like:
         raise click.UsageError("Give a query, such as 'dog and no people', or --like a photo.")
     query = with_examples(" ".join(words), (path.read_bytes() for path in like))

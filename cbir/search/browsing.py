@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -34,6 +36,7 @@ BACKDROP = {f"stuff:{name}" for name in ("ceiling", "cloth", "floor", "skin", "w
 IN_A_GROUP = 12
 NARROWS = 0.95  # a facet must leave less than this share of the results
 SIGHTED = 0.25
+LARGE, STALE_SECONDS = 50_000, 60
 # Each is filled in with the library's commonest thing of the first kind that it has.
 EXAMPLES = {
     "{} and no people": ("animal", "vehicle", "food"),
@@ -45,6 +48,28 @@ EXAMPLES = {
 SCENIC_EXAMPLES = "sky above water", "trees, size at least 30%"
 
 Counted: TypeAlias = dict[str, list[tuple[Concept, int]]]
+
+
+@dataclass
+class _Tallies:
+    meaning: object = None  # of the words that were counted
+    index: Index | None = None
+    made: float = field(default_factory=time.monotonic)
+    counts: dict[str, int] = field(default_factory=dict)
+    overview: list[Facet] | None = None
+
+
+_kept = _Tallies()
+
+
+def _tallies(index: Index, ontology: Ontology) -> _Tallies:
+    """Indexing publishes every second, which is too often to count a large library again."""
+    global _kept
+    meaning = ontology, revision()
+    recent = index.size > LARGE and time.monotonic() - _kept.made < STALE_SECONDS
+    if _kept.meaning != meaning or not (_kept.index is index or recent):
+        _kept = _Tallies(meaning, index)
+    return _kept
 
 
 def facets(index: Index, ontology: Ontology, rows: Rows) -> list[Facet]:
@@ -65,10 +90,10 @@ def facets(index: Index, ontology: Ontology, rows: Rows) -> list[Facet]:
 def overview() -> list[Facet]:
     """The library's commonest things and scenes, and example queries that have results in it."""
     index, ontology = publisher.current(), current_ontology()
-    if (key := ("overview", ontology, revision())) not in index.cache:
-        index.cache[key] = list(_overview(index, ontology))
-    found: list[Facet] = index.cache[key]
-    return found
+    tallies = _tallies(index, ontology)
+    if tallies.overview is None:
+        tallies.overview = list(_overview(index, ontology))
+    return tallies.overview
 
 
 def _overview(index: Index, ontology: Ontology) -> Iterator[Facet]:
@@ -125,7 +150,7 @@ def _commonest(index: Index, ontology: Ontology, rows: Rows) -> Counted:
 def photo_counts(concepts: Iterable[Concept]) -> dict[str, int]:
     """How many results each word would have by itself."""
     index = publisher.current()
-    known: dict[str, int] = index.cache.setdefault(("counts", current_ontology(), revision()), {})
+    known = _tallies(index, current_ontology()).counts
     counts = {}
     for concept in concepts:
         if concept.name not in known:

@@ -87,6 +87,8 @@ class _Names:
 def _topic(fields: Any, names: _Names) -> Topic:
     match fields:
         case {"relevant": [_, *_] as relevant} if fields.get("query") or fields.get("example"):
+            if not isinstance(fields.get("unjudged") or [], list):
+                raise ValueError('"unjudged" must be a list of photos')
             family, query, example = (
                 str(fields.get(key) or "") for key in ("family", "query", "example")
             )

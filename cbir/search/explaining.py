@@ -31,8 +31,6 @@ def matching_regions(
         if block.noun and not can_be_placed(block.noun) and not block.test:
             continue
         found = scorer.regions(block, rows, floor, distinct=True)
-        if not found.best().all():
-            found = Regions.union([found, _elsewhere(scorer, block, found, floor)])
         found = found.take(np.flatnonzero(found.belief >= floors.take(found.slots)))
         for regions in found, *_partners(scorer, block.test, found, floor):
             labels = scorer.index.region_labels(regions.ids)
@@ -57,12 +55,6 @@ def matching_regions(
 def word_for(ontology: Ontology, label: str) -> str:
     concept = None if label == SEGMENT else ontology.concept_for(label)
     return concept.name if concept else "region"
-
-
-def _elsewhere(scorer: Scorer, block: Block, found: Regions, floor: float) -> Regions:
-    """What only the classifier saw, in the photos where no detector found the thing."""
-    bare = np.flatnonzero(found.best() == 0)
-    return scorer.regions(block, found.rows.take(bare), floor).widened(found.rows, bare)
 
 
 def _wanted(query: Query) -> Iterator[Block | Like]:
@@ -122,9 +114,7 @@ def _explain_tests(
     scorer: Scorer, ontology: Ontology, block: Block, rows: Rows
 ) -> Iterator[list[Explanation]]:
     """How each photo's best region did in each of the block's tests."""
-    found = scorer.regions(block, rows)
-    order = np.lexsort((-found.belief, found.slots))
-    best = found.take(order[np.diff(found.slots[order], prepend=-1) > 0])
+    best = scorer.regions(block, rows).best_only()
     for test in filter(None, block.test.parts if isinstance(block.test, And) else [block.test]):
         description = ontology.write(test)
         values = best.total(scorer.fit(test, best, block.noun))

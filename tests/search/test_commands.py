@@ -2,11 +2,13 @@
 
 import importlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_path
 
 from cbir.cli import COMMANDS
 from tests.library import cbir, environment
@@ -48,6 +50,15 @@ def test_an_example_file_finds_itself_first(indexed, samples):
     assert found(indexed, "--like", samples / "rocket.jpg")[0] == "rocket.jpg"
 
 
+def test_running_the_models_leaves_no_telemetry(indexed, samples, tmp_path):
+    """ONNX Runtime keeps a device id and a queue of events under a folder called Microsoft."""
+    home = tmp_path / "home"
+    elsewhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(home))
+    models = os.environ.get("CBIR_MODEL_CACHE") or str(user_cache_path("cbir") / "models")
+    cbir(indexed, "search", "--like", samples / "cat.png", CBIR_MODEL_CACHE=models, **elsewhere)
+    assert not list(home.rglob("Microsoft"))
+
+
 def test_json_says_where_the_match_is(indexed):
     (hit,) = json.loads(cbir(indexed, "search", "cup", "--json").stdout)["results"]
     x0, y0, x1, y1 = hit["regions"][0]["box"]
@@ -56,8 +67,9 @@ def test_json_says_where_the_match_is(indexed):
 
 
 def test_explain_gives_the_reading_the_tree_and_the_regions(indexed):
-    lines = cbir(indexed, "search", "cats without dogs", "--explain").stdout.splitlines()
-    assert lines[0] == "Read as: cat and no dog"
+    done = cbir(indexed, "search", "cats without dogs", "-name:2020", "--explain")
+    lines = done.stdout.splitlines()
+    assert lines[0] == "Read as: cat and no dog and not name:2020"
     assert lines[4].endswith(" cat (seen)")
     assert lines[-1].startswith("  [")
 
@@ -68,6 +80,7 @@ def test_explain_gives_the_reading_the_tree_and_the_regions(indexed):
         (["cat and ("], "^"),
         (["--like", __file__], "image"),
         (["cat", "--limt", "3"], "--limt"),
+        (["cat", "--min-score", "nan"], "0 to 1"),
         ([], "Give a query"),
     ],
 )

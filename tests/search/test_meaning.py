@@ -34,7 +34,8 @@ def library(db):
             region("stuff:rock", (0.4, 0.4, 0.6, 0.6)),
             region("stuff:sky", (0, 0, 0.3, 0.1)),
         ],
-        "flamingo": [region("imagenet:n02007558", LEFT)],
+        "flamingo": [region("imagenet:n02007558", LEFT), region("object:bird", LEFT, p=0.2)],
+        "van": [region("object:car", LEFT), region("object:truck", LEFT, p=0.9)],
     }
     ids = {name: add_photo(f"Zürich/{name}.jpg", *regions) for name, regions in photos.items()}
     ids["exit"] = add_photo(
@@ -69,9 +70,13 @@ def names(query, **options):
         "red bus": {"red bus"},
         "red or white bus": {"red bus", "red car"},
         "#c81414 bus": {"red bus"},
-        "bus xor car": {"red bus"},
-        "vehicle": {"red bus", "red car"},
-        "bird": {"flamingo"},
+        "bus xor car": {"red bus", "van"},
+        "vehicle": {"red bus", "red car", "van"},
+        "bird in the left half": {"flamingo"},
+        "exactly 1 animal": {"dog", "walk", "rider", "flamingo"},
+        "exactly 1 vehicle": {"red bus", "van"},
+        "vehicle next to vehicle": set(),
+        "car near truck": set(),
         "flamingo in the left half": {"flamingo"},
         "dog close to person": {"walk"},
         "dog left of dog": {"pack"},
@@ -118,6 +123,12 @@ def test_a_query_that_runs_out_of_time_is_refused(library, monkeypatch):
     monkeypatch.setattr("cbir.search.scoring.scorer.MOST_SECONDS", -1)
     with pytest.raises(QueryError, match="too long"):
         search("dog near dog near dog")
+
+
+def test_a_thing_that_is_known_to_be_there_counts_as_one_though_it_has_no_region(library):
+    add_photo("known.jpg", scores={"object:cow": 0.99})
+    assert names("exactly 1 cow") == {"known"}
+    assert "known" not in names("exactly 0 cows")
 
 
 def test_near_misses_are_those_just_under_the_cut_off(library):

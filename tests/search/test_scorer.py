@@ -68,7 +68,8 @@ def random_photo(chance):
         p = chance.choice([1, 4, 9, 13, 15, 16]) / 16
         return reference.Thing(chance.choice(LABELS), p, box, chance.random())
 
-    return [thing() for _ in range(chance.randrange(7))]
+    things = [thing() for _ in range(chance.randrange(7))]
+    return list({each.box: each for each in things}.values())
 
 
 def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch):

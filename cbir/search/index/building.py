@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cbir.search.index.columns import Columns, Rows, fold, to_fixed
 from cbir.search.index.segment import TABLES
+from cbir.search.index.twins import twins
 from cbir.search.index.vectors import region_columns, vector_columns
 from indexer.catalogue import Record
 from indexer.vision.evidence import REGION
@@ -36,7 +37,7 @@ class _Builder:
         self.label_ids: dict[str, int] = defaultdict(count().__next__)
         self.photos: list[tuple[int, ...]] = []
         self.score_labels, self.scores = array("i"), array("f")
-        self.region_labels, self.regions = array("i"), bytearray()
+        self.region_labels, self.regions, self.twins = array("i"), bytearray(), bytearray()
         self.texts: dict[str, list[bytes]] = defaultdict(list)
         self.vector_rows: dict[str, list[int]] = defaultdict(list)
         self.vectors: dict[str, bytearray] = defaultdict(bytearray)
@@ -54,6 +55,7 @@ class _Builder:
         self.scores.extend(found.scores.values())
         self.region_labels.extend(map(self.label_ids.__getitem__, found.labels))
         self.regions += found.regions.tobytes()
+        self.twins += twins(found).tobytes()
         for field, lines in {
             "name": record.names,
             "folder": record.folders,
@@ -94,6 +96,7 @@ class _Builder:
         scores = to_fixed(np.array(self.scores)[score_order])
         regions = np.frombuffer(self.regions, REGION)
         columns: Columns = {"score.value": scores}
+        columns["region.twin"] = np.frombuffer(self.twins, np.uint8).take(region_order)
         for table, keys in ("score", score_keys), ("region", region_keys):
             columns[f"{table}.row"] = keys.astype(np.uint16)
             columns[f"{table}.starts"] = np.searchsorted(keys >> 16, np.arange(len(ranks) + 1))

@@ -12,17 +12,22 @@ MUCH, LITTLE = 0.3, 0.1  # shares of the photo
 MANY = 5  # things, however small
 
 
-def number_within(regions: Regions, low: int, high: int | None) -> Floats:
+def number_within(
+    regions: Regions, low: int, high: int | None, shown: Floats | None = None
+) -> Floats:
     """For each photo, the probability that from `low` to `high` of its regions are real.
 
     If the best region is not real then none is, since a detector's doubts go together. Given
-    that it is, the others are taken to be independent: a Poisson binomial.
+    that it is, the others are taken to be independent: a Poisson binomial. As far as a photo
+    is `shown` to have the thing, as by teaching, but has no region for it, it has one.
     """
     best = regions.best()
     given_best = regions.belief / np.maximum(best, np.float32(1e-6)).take(regions.slots)
     chances = _fewer_than(regions, given_best, low if high is None else high + 1)
     within = 1 - chances.sum(axis=0) if high is None else chances[low:].sum(axis=0)
-    return (best * within + (1 - best) * (low == 0)).clip(0, 1)
+    unplaced = 0 if shown is None else (shown - best).clip(min=0)
+    one = low <= 1 and high != 0
+    return (best * within + unplaced * one + (1 - best - unplaced) * (low == 0)).clip(0, 1)
 
 
 def _fewer_than(regions: Regions, chances: Floats, limit: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cbir.search.scoring.witnesses import witnesses
+from cbir.search.scoring.witnesses import TAUGHT, witnesses
 from ontology import tree
 from ontology.tree import And, Block, Concept, Noun, Or, Phrase, Query
 
@@ -11,9 +11,9 @@ def can_be_placed(noun: Noun) -> bool:
     """Whether the noun has regions of its own, as a dog has and a beach has not."""
     if isinstance(noun, Phrase):
         return False
-    if witnesses(noun).located(distinct=False):
+    if witnesses(noun).located:
         return True
-    return not witnesses(noun).by_kind and any(
+    return witnesses(noun).by_kind.keys() <= {TAUGHT} and any(
         subject_of(part) for definition in noun.definitions for part in alternatives(definition)
     )
 

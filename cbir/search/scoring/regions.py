@@ -35,12 +35,7 @@ class Regions:
         """Each region of any part once, at its best. The parts must have the same `rows`."""
         if len(parts) == 1:
             return parts[0]
-        joined = replace(
-            parts[0],
-            slots=np.concatenate([part.slots for part in parts]),
-            ids=np.concatenate([part.ids for part in parts]),
-            belief=np.concatenate([part.belief for part in parts]),
-        )
+        joined = _joined(parts)
         order = np.lexsort((-joined.belief, joined.ids, joined.slots))
         return joined.take(order[np.diff(joined.ids[order], prepend=-1) != 0])
 
@@ -64,6 +59,24 @@ class Regions:
         )
         return Regions(self.index, self.rows, slots, ids, belief)
 
+    def beside(self, others: Regions) -> Regions:
+        """With the regions of other photos among the same `rows`."""
+        joined = _joined([self, others])
+        return joined.take(np.argsort(joined.slots, kind="stable"))
+
+    def without_twins(self) -> Regions:
+        """Of the regions that are one thing under several labels, only the likeliest."""
+        twinned = np.flatnonzero(self["twin"])
+        things = self.slots.take(twinned) << 8 | self["twin"].take(twinned)
+        order = np.lexsort((-self.belief.take(twinned), things))
+        kept = np.ones(len(self), bool)
+        kept[twinned[order]] = np.diff(things[order], prepend=-1) != 0
+        return self.take(np.flatnonzero(kept))
+
+    def best_only(self) -> Regions:
+        order = np.lexsort((-self.belief, self.slots))
+        return self.take(order[np.diff(self.slots[order], prepend=-1) > 0])
+
     def weighed(self, factor: Floats, floor: float) -> Regions:
         """With each belief multiplied, and without the regions that then fall below `floor`."""
         weighed = replace(self, belief=self.belief * factor)
@@ -79,6 +92,15 @@ class Regions:
 
     def total(self, values: Floats) -> Floats:
         return np.bincount(self.slots, values, len(self.rows)).astype(np.float32)
+
+
+def _joined(parts: Sequence[Regions]) -> Regions:
+    return replace(
+        parts[0],
+        slots=np.concatenate([part.slots for part in parts]),
+        ids=np.concatenate([part.ids for part in parts]),
+        belief=np.concatenate([part.belief for part in parts]),
+    )
 
 
 def best_of(values: Floats, groups: Rows, size: int) -> Floats:

@@ -34,12 +34,14 @@ class Pairs:
 
     @classmethod
     def between(cls, subjects: Regions, others: Regions) -> Pairs:
-        """Each subject with every different region of `others` in its photo."""
+        """Each subject with every different thing of `others` in its photo."""
         each_photo = np.bincount(others.slots, minlength=len(others.rows))
         lengths = each_photo.take(subjects.slots)
         first = np.repeat(np.arange(len(subjects)), lengths)
         second = runs((np.cumsum(each_photo) - each_photo).take(subjects.slots), lengths)
-        different = np.flatnonzero(subjects.ids.take(first) != others.ids.take(second))
+        twin = subjects["twin"].take(first)
+        apart = (twin == 0) | (twin != others["twin"].take(second))
+        different = np.flatnonzero(apart & (subjects.ids.take(first) != others.ids.take(second)))
         return cls(subjects, others, first.take(different), second.take(different))
 
     def __getitem__(self, column: str) -> tuple[NDArray[Any], NDArray[Any]]:

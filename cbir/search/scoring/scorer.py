@@ -21,6 +21,7 @@ from cbir.search.scoring.lookups import Lookups
 from cbir.search.scoring.nouns import alternatives, can_be_counted, can_be_placed, subject_of
 from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.relations import Pairs
+from cbir.search.scoring.sighted import sighted
 from cbir.search.scoring.witnesses import witnesses
 from indexer.vision.evidence import SEGMENT, kind_of
 from ontology import tree
@@ -168,7 +169,9 @@ class Scorer:
             return _spread(1 - there if few else there, kept, len(rows))
         regions = self.regions(query.block, rows.take(kept), distinct=True)
         if isinstance(query, tree.Count):
-            scores = counting.number_within(regions, query.low, query.high)
+            bare = query.block.test is None
+            shown = self.presence(noun, rows.take(kept)) if noun and bare else None
+            scores = counting.number_within(regions, query.low, query.high, shown)
         else:
             scores = counting.amount(regions, query.degree, can_be_counted(noun))
         scores = self._or_unplaced(scores, query.block, rows.take(kept), floor)
@@ -188,13 +191,13 @@ class Scorer:
         if not can_be_placed(noun):
             return self._given(self.presence(noun, rows, floor), None, rows, floor)
         assert isinstance(noun, Concept)
-        labels = witnesses(noun).located(distinct)
-        found = [Regions.labelled(self.index, labels, rows, floor)] if labels else []
+        located = witnesses(noun).located
+        found = [sighted(self.lookups, noun, rows, floor)] if located else []
         for definition in noun.definitions:
             for part in alternatives(definition):
                 if isinstance(part, Block) and (part.noun is None or can_be_placed(part.noun)):
                     found.append(self.regions(part, rows, floor, distinct))
-                elif (subject := subject_of(part)) and not (distinct and labels):
+                elif (subject := subject_of(part)) and not (distinct and located):
                     found.append(self._given(self.score(part, rows, floor), subject, rows, floor))
         regions, factors = Regions.union(found), self._corrections(noun)
         if factors is None:

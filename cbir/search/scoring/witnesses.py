@@ -29,14 +29,9 @@ class Witnesses:
     def of(self, *kinds: str) -> list[str]:
         return [label for kind in kinds for label in self.by_kind.get(kind, ())]
 
-    def located(self, distinct: bool) -> list[str]:
-        """The labels that have regions. If `distinct`, one dog must not be there twice over.
-
-        The classifier's boxes are loose, so they only stand in where there may be no others.
-        """
-        thorough = self.of(*THOROUGH)
-        enough = thorough and (distinct or self.own.intersection(THOROUGH))
-        return thorough if enough else thorough + self.of(CLASSIFIER)
+    @property
+    def located(self) -> bool:
+        return bool(self.of(*THOROUGH, CLASSIFIER))
 
     @property
     def countable(self) -> bool:
