@@ -78,7 +78,7 @@ def test_explain_gives_the_reading_the_tree_and_the_regions(indexed):
     ("args", "message"),
     [
         (["cat and ("], "^"),
-        (["--like", __file__], "image"),
+        (["--like", __file__], "not a JPEG"),
         (["cat", "--limt", "3"], "--limt"),
         (["cat", "--min-score", "nan"], "0 to 1"),
         ([], "Give a query"),
