@@ -138,7 +138,7 @@ class Namer(nn.Module):
             )
         shares = self.name_pixels(torch.tensor(SWATCHES[0]))
         logits = self.logits(shares, torch.full_like(shares, 1 / len(COLOURS)))
-        hued = ~NAMES[:, [COLOURS.index(name) for name in TRIM]].any(1)
+        hued = torch.tensor(~NAMES[:, [COLOURS.index(name) for name in TRIM]].any(1))
         trim = torch.tensor([TRIM.get(name, 0) for name in COLOURS])
         painted = shares[hued] * (1 - trim.sum()) + trim
         on_trim = self.logits(painted, torch.full_like(painted, 1 / len(COLOURS)))
