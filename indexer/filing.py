@@ -46,6 +46,11 @@ def separate(files: Collection[File]) -> None:
     settle([*former, *(file.photo_id for file in files)])
 
 
+def drop_digests(photo_ids: Collection[int]) -> None:
+    """These photos' files hold other bytes now, so no file may join them for having the old."""
+    Photo.objects.filter(id__in=photo_ids).update(digest="")
+
+
 def merge(keeper: Photo, others: Collection[int]) -> None:
     """The others turned out to be the same photo, whose id is the one that lasts."""
     files = File.objects.filter(photo__in=others)
@@ -62,6 +67,13 @@ def merge(keeper: Photo, others: Collection[int]) -> None:
 
 
 def fail(photo_id: int, reason: str) -> None:
+    """Only the main file was read. If it has copies, it fails alone and they get their turn."""
+    main = File.objects.filter(photo=photo_id, spare=False).select_related("folder").first()
+    if main and has_copies(main):
+        separate([main])
+        jobs.enqueue([photo_id])
+        note_changes([photo_id])
+        photo_id = main.photo_id
     Photo.objects.filter(id=photo_id).update(state=State.FAILED, error=reason, digest="")
     Job.objects.filter(photo=photo_id).delete()
     note_changes([photo_id])

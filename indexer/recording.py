@@ -44,6 +44,7 @@ def record(lease_id: int, batch: list[Work], seconds: float) -> None:
         glanced = [work for work in done if work.stage == Stage.GLANCE]
         _describe(glanced, contents)
         _advance(done, contents)
+        filing.drop_digests([work.photo.id for work in copies])
         _merge_copies([*glanced, *copies])
         _reunite(glanced, contents)
         housekeeping.drop_unused(work.photo.content_id for work in (*glanced, *copies))
@@ -108,7 +109,10 @@ def _advance(done: Collection[Work], contents: Mapping[str, int]) -> None:
 
 
 def _merge_copies(read: Collection[Work]) -> None:
-    """Identical files become one photo. Uploads stay apart, since each has its own id."""
+    """Identical files become one photo. Uploads stay apart, since each has its own id.
+
+    A copy whose original has itself been overwritten finds no twin, and is read again.
+    """
     groups: dict[str, set[int]] = defaultdict(set)
     for work in read:
         if work.photo.external_id is None:

@@ -92,7 +92,7 @@ class Scanner:
             if not Folder.objects.filter(id=folder.id).exists():
                 return  # forgotten meanwhile
             rows = {(file.directory, file.name): file for file in filing.files_at(folder, stamps)}
-            new, touched, reread = [], [], []
+            new, touched, reread, overwritten = [], [], [], []
             for (directory, name), stamp in stamps.items():
                 fields = {"folder": folder, "directory": directory, "name": name, **stamp._asdict()}
                 file = rows.get((directory, name)) or self._moved(name, stamp)
@@ -104,10 +104,13 @@ class Scanner:
                 # Under another name, equal size and time could be chance, so the bytes decide.
                 if _stamp(file) != stamp or file.name != name:
                     reread.append(file.photo_id)
-                rewritten = (file.size, file.modified) != stamp[:2]
-                if rewritten and not file.paired and filing.has_copies(file):
-                    file.folder = folder
-                    filing.separate([file])
+                if (file.size, file.modified) != stamp[:2] and not file.paired:
+                    if filing.has_copies(file):
+                        file.folder = folder
+                        filing.separate([file])
+                    else:
+                        overwritten.append(file.photo_id)
+            filing.drop_digests(overwritten)
             filing.start_photos(new)
             File.objects.bulk_create(new)
             filing.settle(touched)

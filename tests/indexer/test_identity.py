@@ -1,5 +1,6 @@
 """Which files are one photo, what is analysed again, and which ids last."""
 
+import os
 import random
 from collections import defaultdict
 from datetime import timedelta
@@ -198,3 +199,60 @@ def test_the_log_of_changes_keeps_only_its_end(library, monkeypatch):
     monkeypatch.setattr(housekeeping, "GRACE", timedelta(0))
     housekeeping.tidy()
     assert list(Change.objects.all()) == log[-1:]
+
+
+def _overwrite(library, seeds):
+    for number, seed in enumerate(seeds):
+        if seed is None:
+            (library.root / f"{number}.jpg").unlink()
+        elif seed != number:
+            library.write(f"{number}.jpg", jpeg(seed))
+
+
+@pytest.mark.parametrize("batch_size", [1, 32])
+@pytest.mark.parametrize("scanned", [True, False], ids=["scanned", "unseen"])
+@pytest.mark.parametrize(
+    "seeds",
+    [(1, 2, 3, 3), (None, 0, 1, 2, 3), (1, 2, 3, None), (1, 0, 3, 2), (0, 0, 1, 2)],
+    ids=["copied down", "shifted up", "shifted down", "swapped", "copied up"],
+)
+def test_renumbered_files_keep_their_own_pictures(library, monkeypatch, seeds, scanned, batch_size):
+    for number in range(4):
+        library.write(f"{number}.jpg", jpeg(number))
+    library.index()
+    monkeypatch.setitem(leases.PHOTOS_A_THREAD, Stage.GLANCE, batch_size)
+    _overwrite(library, seeds)
+    if not scanned:
+        jobs.reindex()
+        while claimed := leases.claim(Stage.STUDY, 1):
+            library.run(claimed[0])
+    library.index()
+    for file in File.objects.all():
+        with opened(file.location) as held:
+            assert (file.photo.state, file.photo.content.digest) == ("studied", held.content_digest)
+    assert len(catalogue.searchable_ids()) == len(set(seeds) - {None})
+
+
+def test_swapped_files_leave_their_ids_with_their_names(library):
+    for number in range(2):
+        library.write(f"{number}.jpg", jpeg(number))
+    library.index()
+    ids = library.ids()
+    _overwrite(library, (1, 0))
+    assert (library.index(), library.ids()) == ({}, ids)
+
+
+def test_a_rotten_copy_fails_alone(library):
+    rotten = library.write("a.jpg", jpeg())
+    library.write("b.jpg", jpeg())
+    library.index()
+    photo, before = library.ids()["a.jpg"], rotten.stat()
+    rotten.write_bytes(bytes(before.st_size))
+    os.utime(rotten, ns=(before.st_atime_ns, before.st_mtime_ns))
+    jobs.reindex()
+    library.index()
+    assert dict(Photo.objects.values_list("name", "state")) == {
+        "a.jpg": "failed",
+        "b.jpg": "studied",
+    }
+    assert library.ids()["b.jpg"] == photo
