@@ -38,6 +38,10 @@ class Commands(click.Group):
         except (IndexerError, QueryError) as error:
             raise click.ClickException(str(error)) from None
         except DatabaseError as error:
+            from indexer.storage import damaged_database, is_damage
+
+            if is_damage(error):
+                raise click.ClickException(damaged_database(str(error))) from None
             raise click.ClickException(
                 f"The database failed: {str(error).strip().rstrip('.')}. Check that it can be"
                 " reached and that its disk has room, then run the command again."

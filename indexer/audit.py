@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import Count, Q
 
@@ -16,6 +15,7 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import SEARCHABLE, Content, Evidence, File, Photo, State, locked
+from indexer.storage import damaged_database
 from indexer.vision.evidence import Findings
 
 SETTLED_SECONDS = 3600  # a younger file may belong to a batch that is still running
@@ -30,10 +30,7 @@ def check_database() -> None:
     except DatabaseError as error:
         verdict = str(error)
     if verdict != "ok":
-        raise IndexerError(
-            f"The database is damaged ({' '.join(verdict.split())}). Move {settings.DATA_DIR} "
-            "aside, then run `cbir restore` with a backup, or `cbir index` to start again."
-        )
+        raise IndexerError(damaged_database(verdict))
 
 
 def repair() -> Iterator[str]:

@@ -16,17 +16,32 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
-from indexer import tables, uploads
+from indexer import audit, tables, uploads
 from indexer.errors import IndexerError
-from indexer.models import File, Job, Lease, Library
+from indexer.models import File, Job, Lease, Library, Photo
 from indexer.storage import storage_errors
 
 FORMAT, MANIFEST = 1, "cbir-backup.json"
 EXAMPLES = "examples"  # the folder of pictures that saved searches may name
 
 
-def write(target: Path) -> None:
-    """Safe while the library is in use. The file appears whole or not at all."""
+def write(target: Path) -> list[str]:
+    """Safe while the library is in use. The file appears whole or not at all.
+
+    Says which uploads it lacks. An earlier backup may be all that is left of those, or of a
+    library that now seems empty, and so is not overwritten.
+    """
+    if not (Photo.objects.exists() if target.exists() else _in_use()):
+        raise IndexerError(
+            f"The library in {settings.DATA_DIR} has no photos, so nothing was saved. "
+            "Check CBIR_DATA_DIR and CBIR_DATABASE_URL."
+        )
+    losses = list(audit.losses())
+    if losses and target.exists():
+        raise IndexerError(
+            f"{losses[0]} {target} may hold the only copy, so it was not overwritten. "
+            "Choose another name; `cbir check` lists all that is lost."
+        )
     try:
         handle, name = tempfile.mkstemp(prefix=".cbir-backup-", dir=target.parent)
         try:
@@ -41,6 +56,7 @@ def write(target: Path) -> None:
         raise IndexerError(
             f"{target} cannot be written: {error.strerror}. Choose a folder with room."
         ) from error
+    return losses
 
 
 def restore(source: Path, *, replace: bool) -> None:

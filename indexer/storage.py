@@ -1,8 +1,9 @@
-"""One clear message for a disk that is full or a database that cannot be written."""
+"""One clear message for a disk that is full or a database that is damaged or cannot be written."""
 
 from __future__ import annotations
 
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,6 +20,18 @@ def full_disk() -> str:
     if shutil.disk_usage(settings.DATA_DIR).free >= NEARLY_FULL:
         return ""
     return f"The disk that holds {settings.DATA_DIR} is full. Free some space; nothing was lost."
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF  # without its extension
+    return code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+
+
+def damaged_database(reason: str) -> str:
+    return (
+        f"The database is damaged ({' '.join(reason.split())}). Move {settings.DATA_DIR} "
+        "aside, then run `cbir restore` with a backup, or `cbir index` to start again."
+    )
 
 
 @contextmanager

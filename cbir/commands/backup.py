@@ -16,7 +16,8 @@ from indexer.errors import IndexerError
 def command(file: Path, overwrite: bool) -> None:
     if file.exists() and not overwrite:
         raise IndexerError(f"{file} exists. Choose another name, or add --overwrite.")
-    backup.write(file)
+    for loss in backup.write(file):
+        click.echo(loss, err=True)
     size = file.stat().st_size / 1e6
     click.echo(f"Saved {click.format_filename(file)} ({size:,.1f} MB).")
     click.echo("The photos in your folders are not in it.")

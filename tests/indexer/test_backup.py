@@ -81,3 +81,21 @@ def test_a_backup_of_either_database_is_searchable_in_a_new_folder(saved, tmp_pa
     assert cbir(tmp_path / "new", "search", "keyword:été").stdout.strip().endswith("a.jpg")
     assert cbir(tmp_path / "new", "search", "name:b.jpg").stdout.startswith(str(tmp_path / "new"))
     assert "--overwrite" in cbir(tmp_path / "new", "backup", saved, check=False).stderr
+
+
+def test_a_wrong_data_folder_does_not_replace_a_backup(saved, tmp_path):
+    before = saved.read_bytes()
+    done = cbir(tmp_path / "wrong", "backup", saved, "--overwrite", check=False)
+    assert f"{tmp_path / 'wrong'} has no photos" in done.stderr
+    assert (done.returncode, saved.read_bytes()) == (1, before)
+
+
+def test_the_backup_that_holds_a_lost_upload_is_kept(saved, tmp_path):
+    before = saved.read_bytes()
+    catalogue.original(Photo.objects.get(external_id="order-7")).unlink()
+    with pytest.raises(IndexerError, match=r"'order-7' is missing.*not overwritten"):
+        backup.write(saved)
+    assert saved.read_bytes() == before
+    [loss] = backup.write(tmp_path / "other.zip")
+    assert "'order-7' is missing" in loss
+    assert zipfile.is_zipfile(tmp_path / "other.zip")

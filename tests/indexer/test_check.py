@@ -1,4 +1,8 @@
 import os
+import sqlite3
+from contextlib import closing
+
+import pytest
 
 from indexer import audit, catalogue, thumbnails, uploads
 from indexer.models import Evidence, File, Job, Photo, Stage
@@ -44,3 +48,14 @@ def test_a_damaged_database_names_the_remedy(indexed):
     done = cbir(indexed, "check", check=False)
     assert done.returncode == 1
     assert "cbir restore" in done.stderr
+
+
+@pytest.mark.parametrize("offset", [0, 100], ids=["header", "schema"])
+def test_a_database_that_does_not_open_names_the_remedy(tmp_path, offset):
+    with closing(sqlite3.connect(database := tmp_path / "cbir.sqlite3")) as connection:
+        connection.execute("CREATE TABLE any (thing)")
+    with database.open("r+b") as file:
+        file.seek(offset)
+        file.write(b"\xff" * 50)
+    done = cbir(tmp_path, "check", check=False)
+    assert (done.returncode, "aside, then run `cbir restore`" in done.stderr) == (1, True)
