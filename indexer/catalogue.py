@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -79,7 +79,7 @@ def _places(photo_ids: list[int]) -> tuple[dict[int, set[str]], dict[int, set[st
     ):
         names[photo].add(paths.shown(name))
         if root:
-            folders[photo].add(paths.shown(f"{root.rpartition('/')[2]}/{directory}".strip("/")))
+            folders[photo].add(paths.shown(f"{PurePath(root).name}/{directory}".strip("/")))
     return names, folders
 
 

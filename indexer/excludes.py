@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from indexer import paths
 from indexer.errors import IndexerError
 
 MAX_PATTERNS, MAX_WILDCARDS = 200, 8
+UNPRINTABLE = "[\0-\x1f\x7f\ud800-\udfff]"
 
 
 def tidied(patterns: Sequence[str], root: Path) -> list[str]:
@@ -30,19 +31,22 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
     """Tests a path within the folder. That of a directory ends in a slash."""
     if not patterns:
         return lambda path: False
-    lines = [re.sub("^#", r"\\#", _folded(pattern)) for pattern in patterns]
+    lines = [re.sub("^#", r"\\#", paths.folded(pattern)) for pattern in patterns]
     # "[2019] Rome" is more likely a name than a choice of digits, so it is taken as both.
     spec = GitIgnoreSpec.from_lines(
         reading
         for line in lines
         for reading in dict.fromkeys([line, re.sub(r"(?<!\\)\[", r"\\[", line)])
     )
-    return lambda path: spec.match_file(_folded(path))
+    return lambda path: spec.match_file(paths.folded(path))
 
 
-def _folded(text: str) -> str:
-    """Cameras write `.JPG`, and macOS writes an accent apart from its letter."""
-    return unicodedata.normalize("NFC", text).lower()
+def rebased(pattern: str, directory: str) -> str:
+    """A pattern of `directory`, which ends in a slash, as the folder above has to write it."""
+    negation, body = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    literal = re.sub(r"[*?\[]", r"\\\g<0>", re.sub(rf"\\|{UNPRINTABLE}", "?", directory))
+    depth = "" if "/" in body.rstrip("/") else "**/"
+    return f"{negation}/{literal}{depth}{body.removeprefix('/')}"
 
 
 def _tidied(typed: str, root: Path) -> str:
@@ -55,14 +59,14 @@ def _tidied(typed: str, root: Path) -> str:
         )
     path = Path(os.path.expanduser(pattern))  # noqa: PTH111 - never raises
     for parent in path.parents[:-1]:
-        if os.path.realpath(parent) == str(root):  # a whole path, as a shell completes it
+        if paths.same(Path(os.path.realpath(parent)), root):  # a whole path, as a shell gives it
             return f"/{path.relative_to(parent).as_posix()}"
     return re.sub(r"^\./", "/", pattern)
 
 
 def _usable(pattern: str) -> bool:
     # Each wildcard multiplies the time that a failing match takes.
-    if re.search("[\0-\x1f\x7f\ud800-\udfff]", pattern) or pattern.count("*") > MAX_WILDCARDS:
+    if re.search(UNPRINTABLE, pattern) or pattern.count("*") > MAX_WILDCARDS:
         return False
     try:
         matcher([pattern])

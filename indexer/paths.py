@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
+from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 _UNSAFE = re.compile("[%\udc80-\udcff]")
@@ -25,3 +27,22 @@ def on_disk(text: str) -> str:
 def shown(text: str) -> str:
     """For people to read: a byte that is not UTF-8 becomes a replacement character."""
     return unquote(text)
+
+
+def readable(path: str | os.PathLike[str]) -> str:
+    """A path as text, even one whose bytes are not UTF-8."""
+    return shown(stored(path))
+
+
+def folded(text: str) -> str:
+    """Cameras write `.JPG`, and macOS writes an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text).lower()
+
+
+def same(first: Path, second: Path) -> bool:
+    """Whether two resolved paths are one, as `pictures` and `Pictures` are on macOS."""
+    try:
+        alike = folded(str(first)) == folded(str(second))
+        return first == second or (alike and first.samefile(second))
+    except OSError:
+        return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ HOUSEKEEPING = frozenset(
 HOUSEKEEPING_SUFFIX = ".lrdata"
 # The rest of a library of Apple Photos is smaller copies of these.
 APPLE_LIBRARY, APPLE_ORIGINALS = ".photoslibrary/", ("originals", "Masters")
+JUNCTION = 0xA0000003  # `stat.IO_REPARSE_TAG_MOUNT_POINT`, which only Windows has
 STALE = -1  # no directory's time
 
 
@@ -45,6 +47,13 @@ class Listing(NamedTuple):
 def left_out(name: str) -> bool:
     name = name.lower()
     return name.startswith(".") or name in HOUSEKEEPING or name.endswith(HOUSEKEEPING_SUFFIX)
+
+
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """A junction of Windows leads elsewhere too, though it is no symbolic link."""
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == JUNCTION:
+        return True
+    return entry.is_symlink()
 
 
 def lineage(path: str) -> list[str]:
@@ -132,10 +141,10 @@ class Walk:
         path = directory + entry.name + ("/" if entry.is_dir() else "")
         if self._excluded(path):
             return None
-        if entry.is_symlink():
-            entry.stat()  # raises if it dangles
+        if linked := is_link(entry):
+            Path(entry).stat()  # raises if it dangles
         if entry.is_dir():
-            if entry.is_symlink():
+            if linked:
                 self._links.append((path, os.path.realpath(entry)))
             elif entry.path not in self._elsewhere and path not in self._listed:
                 self._directories.append((path, entry.path))

@@ -22,3 +22,5 @@ def command(path: str, offline: bool, yes: bool) -> None:
     count = folders.forget(folder, only_offline=offline)
     publisher.publish()
     click.echo(f"Files forgotten: {count:,}.")
+    for inner in folders.within(folder):
+        click.echo(printable(f"{inner.shown} is a folder of its own, and is still indexed."))

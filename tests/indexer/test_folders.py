@@ -1,6 +1,9 @@
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
+
 import pytest
 
-from indexer import folders, scanning
+from indexer import catalogue, folders, scanning, walking
 from indexer.errors import IndexerError
 from indexer.models import Evidence, Folder, Photo
 from tests.indexer.pictures import jpeg
@@ -26,7 +29,7 @@ def test_nested_folders_hold_each_file_once(library, tmp_path):
     assert folders.add(library.root / "trip") == library.folder
     folders.add(tmp_path)
     library.index()
-    assert [folder.file_count for folder in folders.listed()] == [1, 1]
+    assert [folder.file_count for folder in folders.listed()] == [2]
 
 
 def test_excluding_takes_effect_at_once_and_can_be_undone_for_free(library):
@@ -96,3 +99,80 @@ def test_a_pattern_matches_as_people_type_it(library, tmp_path, monkeypatch, pat
     assert list(library.ids()) == ["b.png"]
     scanning.scan()
     assert list(library.ids()) == ["b.png"]
+
+
+@pytest.mark.parametrize("name", ["2020", "[2020] 100% *"])
+def test_a_parent_absorbs_a_folder_with_its_ids_and_patterns(library, tmp_path, name):
+    inner = (parent := tmp_path / "parent") / name
+    paths = ["kept.jpg", "private/a.jpg", "x/raw/b.jpg", "top.jpg", "x/top.jpg", "../raw/c.jpg"]
+    for seed, path in enumerate(paths):
+        library.write(inner / path, jpeg(seed))
+    folders.add(inner, ["raw/", "/top.jpg"])
+    library.index()
+    ids = library.ids()
+    del ids["a.jpg"]
+    folder = folders.add(parent, ["private/"])
+    assert (folders.listed(), library.ids()) == ([folder, library.folder], ids)
+    assert library.index() == {"glance": 1, "near": 1, "far": 1}
+    assert library.ids().items() - ids.items() == {("c.jpg", library.ids()["c.jpg"])}
+    assert folders.forget(folder) == 3
+    assert not Photo.with_gone.exists()
+
+
+def test_an_absorbed_folder_that_is_offline_keeps_its_photos(library, tmp_path):
+    file = library.write("a.jpg", jpeg())
+    library.write("../b.jpg", jpeg(1))
+    library.index()
+    file.unlink()
+    library.index()
+    folders.add(tmp_path)
+    library.index()
+    assert library.status() == {"photos": 2, "searchable": 2, "studied": 2, "offline": 1}
+
+
+def test_a_pattern_that_another_folder_would_defeat_is_refused(library):
+    library.write("2020/private/a.jpg", jpeg())
+    folder = folders.add(library.root, ["2020/"])
+    inner = folders.add(library.root / "2020")
+    library.index()
+    with pytest.raises(IndexerError, match="2020, which is a folder of its own"):
+        folders.add(library.root, ["private/"])
+    assert folders.within(folder) == [inner]
+    folders.set_excludes(folder, ["private/"])
+    assert (folders.listed(), library.status()) == ([folder], {})
+
+
+def test_forgetting_erases_excluded_and_deleted_photos_too(library, tmp_path, settings):
+    paths = ["a.jpg", "private/b.jpg", "deleted.jpg", "../photos2/c.jpg", "../photos2/deleted.jpg"]
+    files = [library.write(path, jpeg(seed)) for seed, path in enumerate(paths)]
+    folders.add(tmp_path / "photos2")
+    library.index()
+    for file in files[2], files[4]:
+        file.unlink()
+    folders.set_excludes(library.folder, ["private/"])
+    library.index()
+    folders.forget(library.folder)
+    assert [Path(photo.path).parent.name for photo in Photo.with_gone.all()] == ["photos2"] * 2
+    assert (Evidence.objects.count(), len(list(settings.DATA_DIR.rglob("*.jpg")))) == (6, 2)
+
+
+def test_two_spellings_are_one_folder_where_case_is_ignored(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "samefile", lambda first, second: True)
+    folder = folders.add(tmp_path / "PHOTOS", [str(tmp_path / "Photos/private")])
+    assert (folders.listed(), folder.excludes) == ([library.folder], ["/private"])
+
+
+def test_a_windows_root_is_searched_by_its_own_name(library, monkeypatch):
+    library.write("trip/a.jpg", jpeg())
+    library.index()
+    Folder.objects.update(path=r"C:\Users\Ada\Pictures")
+    monkeypatch.setattr(catalogue, "PurePath", PureWindowsPath)
+    assert next(catalogue.records(catalogue.searchable_ids())).folders == ["Pictures/trip"]
+
+
+@pytest.mark.parametrize(("tag", "linked"), [(0xA0000003, True), (0, False)])
+def test_a_windows_junction_is_a_link(monkeypatch, tag, linked):
+    status = SimpleNamespace(st_reparse_tag=tag)
+    entry = SimpleNamespace(is_symlink=lambda: False, stat=lambda follow_symlinks: status)
+    monkeypatch.setattr(walking, "sys", SimpleNamespace(platform="win32"))
+    assert walking.is_link(entry) == linked
