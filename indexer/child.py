@@ -8,6 +8,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,7 @@ import psutil
 from indexer.errors import IndexerError
 
 BEAT, DONE = "beat", "done"  # the answers to a request, but for an `IndexerError`
+NICENESS = 10
 # Photos go side by side, one to a core, so the threads of a library would only get in the way.
 THREAD_COUNTS = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
@@ -38,7 +40,7 @@ class Setup:
 def main(pipe: Connection, setup: Setup) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and decides
     if setup.background:
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        give_way()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     os.environ.update(dict.fromkeys(THREAD_COUNTS, "1"))
 
@@ -49,6 +51,13 @@ def main(pipe: Connection, setup: Setup) -> None:
     django.setup()
     with suppress(EOFError, BrokenPipeError):
         _serve(pipe, setup)
+
+
+def give_way() -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(max(0, NICENESS - os.nice(0)))  # only root may become less nice
 
 
 def _serve(pipe: Connection, setup: Setup) -> None:
