@@ -114,7 +114,9 @@ def _rating(value: Any) -> int | None:
 
 
 def _degrees(parts: Sequence[Any], side: str) -> float:
-    degrees = sum(float(part) / 60**i for i, part in enumerate(parts))
+    """Some receivers write 0/0 for the minutes or seconds that they do not use."""
+    used = [(i, part) for i, part in enumerate(parts) if not i or getattr(part, "numerator", True)]
+    degrees = sum(float(part) / 60**i for i, part in used)
     return -degrees if side.upper() in ("S", "W") else degrees
 
 

@@ -129,3 +129,8 @@ def test_raw_files_that_are_not_laid_out_as_tiff():
     olympus = b"MMOR" + exif().removeprefix(b"Exif\0\0MM\0*")
     for data in canon, olympus:
         assert metadata.read(picture(), raw.exif(io.BytesIO(data)), []) == read(jpeg(exif=exif()))
+
+
+def test_seconds_written_as_zero_over_zero_are_none():
+    found = read(jpeg(exif=exif(latitude=(33, IFDRational(522, 10), IFDRational(0, 0)))))
+    assert found["latitude"] == pytest.approx(-33.87)
