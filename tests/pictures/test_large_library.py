@@ -70,7 +70,7 @@ def test_every_way_of_asking_gives_the_exact_first_page_and_says_that_it_is_appr
         for condition in ("", "and dog", "and taken in 2003")
         for least in (None, 0)
     ]
-    monkeypatch.setattr(expansion, "probe", lambda example, _: judges.by_cosine(example))
+    monkeypatch.setattr(expansion, "probe", lambda wanted, *_: judges.by_cosine(wanted[0]))
     exact = [search(query, limit=20, min_score=least) for query, least in questions]
     scale_down(monkeypatch)
 

@@ -64,3 +64,9 @@ def test_the_shortlist_is_drawn_from_the_photos_that_the_rest_allows(
     assert [hit["name"] for hit in alone["results"]] == ["coffee.png"]
     assert "that look most like the example" in alone["notes"][0]
     assert ([hit["name"] for hit in filtered["results"]], filtered["notes"]) == (["detail.jpg"], [])
+
+
+def test_a_search_compares_parts_only_a_few_times(ask, ids):
+    terms = [f"like:{ids['coffee']} by:{aspect}" for aspect in ["object"] * 4 + ["shape"]]
+    assert ask(" or ".join(terms[:4])) == ["coffee"]
+    assert "up to 4 times" in ask.get("search", 400, q=" or ".join(terms))["detail"]

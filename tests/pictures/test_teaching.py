@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 
+from cbir.commands.teach import command
 from cbir.search.likeness import lessons
 from cbir.teaching.models import Judgement
+from cbir.words import store
 from indexer import catalogue
 from indexer.models import Photo
 from indexer.vision.arrays import unit
@@ -38,6 +41,10 @@ def sea(add):
         kind: [add(f"{kind} {i}", look + 0.7 * direction([ord(kind[0]), i])) for i in range(8)]
         for kind, look in looks.items()
     }
+
+
+def teach(*arguments, **options):
+    return CliRunner().invoke(command, arguments, catch_exceptions=False, **options)
 
 
 def kinds(names):
@@ -180,3 +187,76 @@ def test_what_is_not_an_animal_is_no_dog_but_what_is_not_a_dog_may_be_an_animal(
 def test_a_correction_needs_a_known_word(ask, sea):
     refusal = ask.post("corrections", 400, photo=sea["shark"][0], word="xqzzy")
     assert "not a known word" in refusal["detail"]
+
+
+@pytest.mark.parametrize(
+    ("narrow", "broad"), [("woman", "person"), ("kids", "person"), ("puppy", "dog")]
+)
+def test_what_is_said_of_a_narrower_word_never_reaches_the_broad_one(ask, add, narrow, broad):
+    first, second, third = (add(f"photo {i}", direction(i)) for i in range(3))
+    ask.teach(broad, first)
+    ask.post("corrections", 201, photo=third, word=broad)
+
+    refusal = ask.post("corrections", 400, photo=second, word=narrow)
+    assert f"would change “{broad}” itself" in refusal["detail"]
+    assert ask.get("corrections", word=narrow)["results"] == []
+    ask.get(f"taught/{narrow}", 404)
+    assert "Nothing has been taught" in teach(narrow, "--forget").output
+
+    assert ask.teach(narrow, second)["word"] == narrow
+    assert ask.post("corrections", 201, photo=first, word=narrow)["word"] == narrow
+    assert (ask(narrow), ask(broad)) == (["photo 1"], ["photo 0"])
+    assert Judgement.objects.filter(word=broad).count() == 2
+
+
+def test_a_true_synonym_can_be_corrected(ask, add):
+    photo = add("bench", direction(0))
+    assert ask.post("corrections", 201, photo=photo, word="sofa")["word"] == "couch"
+
+
+@pytest.mark.parametrize(
+    ("typed", "part"),
+    [
+        ({"synonyms": [{"text": "Fifi"}]}, "synonyms"),
+        ({"parents": ["dog"]}, "parents"),
+        ({"comment": "Ours"}, "note"),
+    ],
+)
+def test_what_was_typed_of_a_word_does_not_go_unasked(ask, admin, add, typed, part):
+    (example,) = ask.teach("fido", add("fido", direction(0)))["examples"]
+    admin.put("/api/v1/words/fido/", typed)
+    before = store.own_words()
+
+    assert (
+        f"with its {part}" in admin.delete(f"/api/v1/judgements/{example['id']}/").json()["detail"]
+    )
+    assert f"with its {part}" in teach("fido", "--forget", input="n").output
+    assert (store.own_words(), ask("fido")) == (before, ["fido"])
+
+    teach("fido", "--forget", "--yes")
+    assert not store.own_words()
+
+
+def test_a_shipped_word_keeps_its_note_when_it_is_no_longer_taught(ask, admin, add):
+    (example,) = ask.teach("dog", add("fido", direction(0)))["examples"]
+    admin.put("/api/v1/words/dog/", {"comment": "Ours"})
+    ask.delete(f"judgements/{example['id']}")
+    assert ask.get("words/dog")["comment"] == "Ours"
+
+
+def test_no_correction_outlives_its_word(ask, admin, add):
+    fido, rug = add("fido", direction(0)), add("rug", direction(1))
+    (example,) = ask.teach("fido", fido)["examples"]
+    assert "last example" in ask.post("corrections", 400, photo=fido, word="fido")["detail"]
+    ask.post("words", 201, name="stray", definition="dog")
+    for word in "fido", "stray":
+        ask.post("corrections", 201, photo=rug, word=word)
+    assert "corrections" in admin.delete(f"/api/v1/judgements/{example['id']}/").json()["detail"]
+
+    ask.delete("taught/fido")
+    ask.delete("words/stray")
+    assert not Judgement.objects.exists()
+
+
+def test_a_word_that_is_not_text_is_refused(db):
+    assert "is not UTF-8" in teach("caf\udce9").output

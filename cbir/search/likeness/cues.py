@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from cbir.search.index.columns import Floats
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, expansion, judges, matching
-from cbir.search.likeness.judges import Judge, Scale
+from cbir.search.likeness.judges import Judge
 from ontology.errors import QueryError
 from ontology.tree import Aspect, Emphasis, Example, Like
 
@@ -40,17 +40,14 @@ def wanted(like: Like, index: Index) -> list[Cue]:
 
 def unwanted(like: Like, index: Index) -> list[Cue]:
     """One for each example, since what is unwanted is seldom all of one kind."""
-    # With no wanted example to weigh it against, one wrong dog must not turn away every dog.
-    alike = judges.CONTENT if any(x.weight > 0 for x in like.examples) else judges.LOOK_ALIKE
-    return [_cue(like, index, [example], alike) for example in like.examples if example.weight < 0]
+    return [_cue(like, index, [example]) for example in like.examples if example.weight < 0]
 
 
-def _cue(like: Like, index: Index, chosen: Sequence[Example], alike: Scale = judges.CONTENT) -> Cue:
-    weights = np.array([abs(example.weight) for example in chosen], np.float32)
+def _cue(like: Like, index: Index, chosen: Sequence[Example]) -> Cue:
+    weights = np.array([max(abs(example.weight), 1e-6) for example in chosen], np.float32)
 
-    def blend(aspect: Aspect) -> Floats:
-        each = [examples.vector(example.id, aspect, index) for example in chosen]
-        return weights @ np.array(each)
+    def vectors(some: Iterable[Example], aspect: Aspect = Aspect.CONTENT) -> list[Floats]:
+        return [examples.vector(example.id, aspect, index) for example in some]
 
     judge: Judge
     if box := chosen[0].region:
@@ -60,11 +57,15 @@ def _cue(like: Like, index: Index, chosen: Sequence[Example], alike: Scale = jud
     elif like.aspect == Aspect.LAYOUT:
         judge = judges.by_layout([_layout(example.id, index) for example in chosen], weights)
     elif like.aspect in (Aspect.COLOUR, Aspect.TEXTURE):
-        judge = judges.by_histogram(like.aspect, blend(like.aspect))
-    elif len(like.examples) == 1 and chosen[0].weight > 0:
-        judge = expansion.probe(blend(Aspect.CONTENT), index)
+        judge = judges.by_histogram(like.aspect, weights @ np.array(vectors(chosen, like.aspect)))
+    elif chosen[0].weight > 0:
+        rejected = vectors(x for x in like.examples if x.weight < 0 and not x.region)
+        judge = expansion.probe(vectors(chosen), weights, rejected, index)
     else:
-        judge = judges.by_cosine(blend(Aspect.CONTENT), alike)
+        # With no wanted example to weigh it against, one wrong dog must not turn away every dog.
+        weighed = any(example.weight > 0 for example in like.examples)
+        (vector,) = vectors(chosen)
+        judge = judges.by_cosine(vector, judges.CONTENT if weighed else judges.LOOK_ALIKE)
     return Cue(judge, float(weights.sum()))
 
 

@@ -1,7 +1,8 @@
-"""Query expansion: one example says little of its kind, so its nearest neighbours join in."""
+"""Query expansion: an example says little of its kind, so its nearest neighbours join in."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,32 +27,45 @@ POOL = 200  # the nearest photos, from which neighbours are drawn
 class Expanded(Probe):
     """Judges each photo together with its own neighbours in the pool."""
 
-    original: Probe  # whatever the neighbours say, the example and its look-alikes come first
+    originals: list[Probe]  # whatever the neighbours say, examples and their look-alikes lead
     pool: Floats
 
     def __call__(self, vectors: Floats) -> Floats:
         products = vectors @ self.weights
         near = np.flatnonzero(products >= REMOTE * np.linalg.norm(self.weights))
         products[near] = smoothed(vectors[near], self.pool) @ self.weights
-        return np.maximum(self.odds(products), self.original(vectors))
+        return np.max([self.odds(products), *(own(vectors) for own in self.originals)], axis=0)
 
 
-def probe(example: Floats, index: Index) -> Probe:
-    plain = judges.by_cosine(example)
+def probe(wanted: list[Floats], weights: Floats, unwanted: list[Floats], index: Index) -> Probe:
+    """Photos that are more like one of `unwanted` than like the blend have no say."""
+    example = unit(weights @ np.array(wanted))
     # In a larger library this would double the time of a search.
     if index.size > scanning.EXACT_UP_TO:
-        return plain
+        return judges.by_cosine(example)
+    pool = _pool(example, index)
+    for vector in unwanted:
+        pool = pool[(pool @ vector < pool @ example) | (pool @ vector < KINDRED)]
+    wide = judges.by_cosine(expanded(example, pool), judges.EXPANDED)
+    even, doubt = judges.LOOK_ALIKE
+    originals = [
+        judges.by_cosine(vector, (even - doubt * math.log(share), doubt))
+        for vector, share in zip(wanted, weights / weights.max(), strict=True)
+    ]
+    return Expanded(wide.space, wide.weights, wide.bias, originals, pool)
+
+
+def _pool(example: Floats, index: Index) -> Floats:
+    """The vectors of the example's nearest photos and nearest strangers. A burst counts once."""
+    plain = judges.by_cosine(example)
     scores = scanning.exactly(index, plain, index.rows)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     if not len(order):
-        return plain
-    kindred = np.count_nonzero(scores >= sigmoid(plain(KINDRED * unit(example))))
+        return np.zeros((0, len(example)), np.float32)
+    kindred = np.count_nonzero(scores >= sigmoid(plain(KINDRED * example)))
     chosen = np.union1d(order[:POOL], order[kindred:][:STRANGERS])
     pool = vectors_at(index, plain.space, index.rows.take(chosen))
-    pool = pool[learning.novel(pool @ pool.T > learning.SAME)]  # a burst counts once
-    wide = judges.by_cosine(expanded(unit(example), pool), judges.EXPANDED)
-    original = judges.by_cosine(example, judges.LOOK_ALIKE)
-    return Expanded(wide.space, wide.weights, wide.bias, original, pool)
+    return pool[learning.novel(pool @ pool.T > learning.SAME)]
 
 
 def expanded(example: Floats, pool: Floats) -> Floats:

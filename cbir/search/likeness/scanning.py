@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbir.search.index.columns import Floats, Rows
-from cbir.search.index.snapshot import Index
+from cbir.search.index.snapshot import Index, split
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
 from cbir.search.likeness.tables import Judged, table, tables_of
 from indexer.vision.arrays import sigmoid
@@ -41,11 +41,9 @@ def scan(
     room = RESCORED_BY_REGION if judge.space == REGIONS else RESCORED
     if len(rows) <= room or sum(len(each.owners) for each in tables) <= EXACT_UP_TO:
         return Scan(exactly(index, judge, rows), True)
-    bounds = rows.searchsorted(index.starts).tolist()
     found = _joined(
-        (index.starts[i], each.estimated(judge, log_odds(floor)))
-        for i, each in enumerate(tables)
-        if bounds[i] < bounds[i + 1]
+        (index.starts[i], tables[i].estimated(judge, log_odds(floor)))
+        for i, _ in split(rows, index.starts)
     )
     slots, odds = _among(index, rows, found)
     scores = np.zeros(len(rows), np.float32)

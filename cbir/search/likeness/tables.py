@@ -13,7 +13,7 @@ import numpy as np
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows, runs
 from cbir.search.index.segment import Segment
-from cbir.search.index.snapshot import Index
+from cbir.search.index.snapshot import Index, split
 from cbir.search.likeness.judges import REGIONS, Judge
 
 BATCH = 512  # vectors that are widened at once, so that they stay in the processor's cache
@@ -104,10 +104,8 @@ def table(segment: Segment, space: str) -> Table:
 
 def tables_of(index: Index, space: str, rows: Rows) -> Iterator[tuple[int, Table, Rows]]:
     """For each segment that has any of `rows`: its number, its table, and those rows within it."""
-    bounds = rows.searchsorted(index.starts).tolist()
-    for i, segment in enumerate(index.segments):
-        if bounds[i] < bounds[i + 1]:
-            yield i, table(segment, space), rows[bounds[i] : bounds[i + 1]] - index.starts[i]
+    for i, part in split(rows, index.starts):
+        yield i, table(index.segments[i], space), rows[part] - index.starts[i]
 
 
 def vectors_at(index: Index, space: str, rows: Rows) -> Floats:
