@@ -31,7 +31,7 @@ class Folder(models.Model):
 
     @cached_property
     def shown(self) -> str:
-        return paths.shown(paths.stored(self.root))
+        return paths.readable(self.root)
 
     @property
     def file_count(self) -> int:

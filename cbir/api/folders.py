@@ -14,9 +14,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cbir.api.inputs import Input
-from cbir.api.serializers import Output, readable
+from cbir.api.serializers import Output
 from indexer import folders
 from indexer.models import Folder
+from indexer.paths import readable
 
 
 class AbsolutePath(serializers.CharField):

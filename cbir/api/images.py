@@ -16,9 +16,9 @@ from cbir.api import links
 from cbir.api.access import Viewers
 from cbir.api.inputs import Input
 from cbir.api.photos import find_searchable
-from cbir.api.serializers import readable
 from indexer import catalogue, thumbnails
 from indexer.errors import PhotoOffline
+from indexer.paths import readable
 
 YEAR = 365 * 24 * 3600
 
@@ -53,7 +53,7 @@ class ThumbnailView(APIView):
         response = FileResponse(path.open("rb"), filename=f"{photo.id}.jpg")
         # While a photo is offline a smaller picture stands in, and that must not be kept.
         right_size = path.is_relative_to(thumbnails.folder(self.size))
-        if right_size and given.get("v") == links.version(photo):
+        if right_size and photo.digest and given.get("v") == links.version(photo):
             response["Cache-Control"] = f"private, max-age={YEAR}, immutable"
         return response
 

@@ -22,10 +22,10 @@ from cbir.api.serializers import (
     HitSerializer,
     Output,
     PhotoSerializer,
-    readable,
 )
 from indexer import catalogue
 from indexer.models import SEARCHABLE, File, Folder, Photo, State
+from indexer.paths import readable
 
 
 def find(photo_id: int) -> Photo:

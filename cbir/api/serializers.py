@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from rest_framework import serializers
 
 from cbir.api.links import Links
 from cbir.search.answers import Answer, Hit
-from indexer import paths
 from indexer.models import SEARCHABLE, Photo, State
 
 STATES = [state.value for state in State if state != State.GONE]
-
-
-def readable(path: Path) -> str:
-    """A path as text, even one whose bytes are not UTF-8."""
-    return paths.shown(paths.stored(path))
 
 
 class Output(serializers.Serializer[Any]):

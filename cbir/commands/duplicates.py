@@ -18,7 +18,7 @@ def command(exact: bool, as_json: bool) -> None:
     count = 0
     for group in duplicates.groups(exact):
         count += 1
-        files = [paths.shown(paths.stored(file.location)) for file in group.files]
+        files = [paths.readable(file.location) for file in group.files]
         click.echo(json.dumps({"kind": group.kind, "files": files}) if as_json else _lines(files))
     click.echo(f"Groups of copies: {count:,}.", err=True)
 
