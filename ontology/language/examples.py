@@ -11,11 +11,20 @@ from ontology.tree import Aspect, Emphasis, Example, Like
 
 MAX_EXAMPLES = 50
 MAX_WEIGHT = 100
+# Each use compares a shortlist of its own part by part, even if it repeats an example.
+BY_PARTS, MAX_BY_PARTS = (Aspect.OBJECT, Aspect.SHAPE), 4
 QUALITIES = tuple(asdict(Emphasis()))
 
 
 def fold_examples(tokens: list[Token]) -> list[Token]:
-    return rewrite(tokens, ("EXAMPLE+", _like))
+    tokens = rewrite(tokens, ("EXAMPLE+", _like))
+    slow = [x for x in tokens if isinstance(x.value, Like) and x.value.aspect in BY_PARTS]
+    if len(slow) > MAX_BY_PARTS:
+        raise slow[MAX_BY_PARTS].error(
+            f"A search can use by:object and by:shape up to {MAX_BY_PARTS} times, as they are "
+            "slow. Put the examples in a row, as in like:1 like:2 by:shape."
+        )
+    return tokens
 
 
 def _like(run: list[Token]) -> list[Token]:
