@@ -37,6 +37,12 @@ class Entry:
     endings: tuple[str, ...] = ()  # of a language
     comment: str = ""
 
+    @property
+    def definition(self) -> str:
+        """All its definitions, as one query."""
+        several = len(self.definitions) > 1
+        return " or ".join(f"({x})" if several else x for x in self.definitions)
+
     def label(self, lang: str) -> str:
         """What to call it in a language."""
         preferred = (x.text for x in self.labels if x.lang == lang and x.kind == "preferred")

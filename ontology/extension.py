@@ -65,6 +65,8 @@ def settle_name(shipped: Ontology, word: Entry, words: Mapping[str, Entry]) -> E
         return replace(word, name=words[key_of(name)].name)
     concept = shipped.concept(name)
     grounded = word.definitions or word.detectors
+    if not grounded:
+        shipped.refuse_widening(name)
     if concept and (key_of(concept.name) == key_of(name) or not grounded):
         name = concept.name
     return replace(word, name=name)
@@ -184,8 +186,11 @@ def check_meaning(ontology: Ontology, entry: Entry) -> None:
 
 def _check_definition(text: str, tree: object) -> None:
     nodes = list(walk(tree))
-    if any(isinstance(node, Like) and any(x.id[0] == "u" for x in node.examples) for node in nodes):
-        raise QueryError("An uploaded picture is not kept for long. Use a photo from the library.")
+    if any(isinstance(node, Like) for node in nodes):
+        raise QueryError(
+            "A definition cannot name an example picture, which may be deleted. Teach a word from "
+            "the picture instead: that keeps a copy, and the word can be used in definitions."
+        )
     grounds = [node for node in nodes if not children(node) and node != Block()]
     guessed = [node.text for node in grounds if isinstance(node, Phrase)]
     if len(guessed) == len(grounds) and "about:" not in text:

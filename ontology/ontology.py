@@ -17,7 +17,7 @@ from ontology.language.grammar import Grammar
 from ontology.language.reader import Reading, read
 from ontology.language.scanner import MAX_LENGTH
 from ontology.language.writer import Writer
-from ontology.lexicon import Lexicon
+from ontology.lexicon import Lexicon, Sense
 from ontology.logic import TESTS, leaves
 from ontology.tree import Block, Concept, Noun, Phrase, Query, Test
 
@@ -67,11 +67,28 @@ class Ontology:
         return complete(text, self._language(lang), self.concepts)
 
     def concept(self, name: str, lang: str = ENGLISH) -> Concept | None:
-        """The concept that has this label."""
-        words = key_of(name).split()
+        """The concept that has this label, even as a narrower one: `puppy` gives `dog`."""
+        noun = self._noun(name, lang)
+        return self.concepts.compile(noun.name) if noun else None
+
+    def name_of(self, label: str) -> str | None:
+        """The name of the concept that means the same as the label, and no more."""
+        noun = self._noun(label)
+        return noun.name if noun and not noun.narrower else None
+
+    def refuse_widening(self, label: str) -> None:
+        """A search may read `puppy` as `dog`, but what is said of puppies must not change `dog`."""
+        if (noun := self._noun(label)) and noun.narrower:
+            raise QueryError(
+                f"“{label:.100}” cannot be told from any other “{noun.name}”, so this would change "
+                f"“{noun.name}” itself. Name that if you mean it, or first teach “{label:.100}” "
+                "by example."
+            )
+
+    def _noun(self, label: str, lang: str = ENGLISH) -> Sense | None:
+        words = key_of(label).split()
         length, senses, _ = self.concepts.lexicon.longest(words, self._language(lang))
-        nouns = (s.name for s in senses if s.role == NOUN and length == len(words))
-        return self.concepts.compile(found) if (found := next(nouns, None)) else None
+        return next((s for s in senses if s.role == NOUN and length == len(words)), None)
 
     def concept_for(self, label: str) -> Concept | None:
         """The concept that an evidence label, such as `object:dog`, stands for."""

@@ -82,8 +82,8 @@ class TaughtWordView(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, word: str) -> Response:
-        """Forget a taught word's examples."""
-        judging.withdraw(judging.taught(_taught(word)))
+        """Forget a word's examples and corrections, and the word if nothing else grounds it."""
+        judging.forget(_taught(word))
         return Response(status=204)
 
 
@@ -157,7 +157,7 @@ class CorrectionsView(generics.GenericAPIView[Judgement]):
         """The corrections, of one `word` or `photo` if asked."""
         wanted, corrections = CorrectionFilter.read(request.query_params), self.get_queryset()
         if "word" in wanted:
-            corrections = corrections.filter(word=judging.concept_name(wanted["word"]))
+            corrections = corrections & judging.of_word(wanted["word"])
         if "photo" in wanted:
             content = wanted["photo"].content
             corrections = corrections.filter(source=content.digest if content else "")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -17,6 +18,7 @@ from rest_framework.views import APIView
 
 from cbir.api.access import Viewers, ViewersRead
 from cbir.api.inputs import MAX_OFFSET, Input, Language, Question, preferred_language
+from cbir.teaching import judging
 from cbir.words import browsing, current_ontology, store
 from ontology.entries import ENGLISH, Entry, Label, key_of
 from ontology.language.scanner import MAX_LENGTH
@@ -69,11 +71,11 @@ class SynonymSerializer(serializers.Serializer[Any]):
 
 class WordChange(Input):
     definition = serializers.CharField(
-        default="", allow_blank=True, help_text="A query, in English."
+        required=False, allow_blank=True, help_text="A query, in English."
     )
-    synonyms = SynonymSerializer(many=True, default=list)
-    parents = _texts(default=list)
-    comment = serializers.CharField(default="", allow_blank=True)
+    synonyms = SynonymSerializer(many=True, required=False)
+    parents = _texts(required=False)
+    comment = serializers.CharField(required=False, allow_blank=True)
 
 
 class NewWord(WordChange):
@@ -147,7 +149,7 @@ class WordsView(APIView):
     def post(self, request: Request) -> Response:
         """Define a word, or give a shipped one synonyms. It can be searched for at once."""
         given = NewWord.read(request.data)
-        return _word(request, store.add(_entry(given["name"], given)), 201)
+        return _word(request, store.add(_changed(Entry(given["name"]), given)), 201)
 
 
 class WordView(APIView):
@@ -160,16 +162,17 @@ class WordView(APIView):
 
     @extend_schema(request=WordChange, responses=WordSerializer)
     def put(self, request: Request, name: str) -> Response:
-        """Replace all that users have said of a word. What it was taught stays."""
-        [saved] = store.save([_entry(_name_of(name), WordChange.read(request.data))])
-        return _word(request, saved)
+        """Replace the fields that are given. The rest of the word stays as it is."""
+        current_ontology().refuse_widening(name)
+        name, given = _name_of(name), WordChange.read(request.data)
+        return _word(request, store.edit(name, lambda word: _changed(word, given)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
-        """Delete a word of the users' own, or what they added to a shipped one."""
+        """Delete users' own word and its corrections, or what they added to a shipped one."""
         if key_of(name) not in store.own_words():
             raise Http404("Users have not added this word.")
-        store.delete(name)
+        judging.delete_word(name)
         return Response(status=204)
 
 
@@ -196,14 +199,16 @@ def _name_of(label: str) -> str:
     raise Http404("No concept has this name.")
 
 
-def _entry(name: str, given: dict[str, Any]) -> Entry:
-    return Entry(
-        name,
-        labels=tuple(Label(synonym["text"], synonym["lang"]) for synonym in given["synonyms"]),
-        parents=tuple(given["parents"]),
-        definitions=(given["definition"],) if given["definition"] else (),
-        comment=given["comment"],
-    )
+def _changed(word: Entry, given: dict[str, Any]) -> Entry:
+    """Keeps what only Turtle can say: detectors, the kind of each label, separate definitions."""
+    if "synonyms" in given:
+        known = {(label.text, label.lang): label for label in word.labels}
+        wanted = ((synonym["text"], synonym["lang"]) for synonym in given["synonyms"])
+        word = replace(word, labels=tuple(known.get(each, Label(*each)) for each in wanted))
+    if (definition := given.get("definition", word.definition)) != word.definition:
+        word = replace(word, definitions=(definition,) if definition else ())
+    parents, comment = given.get("parents", word.parents), given.get("comment", word.comment)
+    return replace(word, parents=tuple(parents), comment=comment)
 
 
 def _word(request: Request, name: str, status: int = 200) -> Response:

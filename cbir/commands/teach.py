@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import click
 
+from cbir.commands._text import text
 from cbir.search.likeness import uploads
 from cbir.teaching import judging, review
 from cbir.teaching.judging import Mark
 from cbir.teaching.models import Judgement
+from cbir.words import current_ontology
 from indexer.chunks import chunks
 from indexer.decoding import opened
 from indexer.errors import UnreadablePhoto
@@ -29,7 +31,7 @@ class Shown(NamedTuple):
 
 
 @click.command(help=f"{__doc__} With no photos it shows how WORD stands; with no WORD, every word.")
-@click.argument("word", required=False)
+@click.argument("word", required=False, type=text)
 @click.argument("photos", nargs=-1, type=FILE)
 @click.option("--not", "negatives", multiple=True, type=FILE, help="A photo that does not show it.")
 @click.option(
@@ -43,6 +45,7 @@ class Shown(NamedTuple):
 @click.option("--wrong", multiple=True, type=FILE, help="A library photo wrongly found for WORD.")
 @click.option("--undo", multiple=True, type=int, metavar="ID", help="Take a judgement back.")
 @click.option("--forget", is_flag=True, help="Take back all of WORD's examples and corrections.")
+@click.option("--yes", is_flag=True, help="Do not ask before --forget deletes synonyms or a note.")
 def command(
     word: str | None,
     photos: tuple[Path, ...],
@@ -51,6 +54,7 @@ def command(
     wrong: tuple[Path, ...],
     undo: tuple[int, ...],
     forget: bool,
+    yes: bool,
 ) -> None:
     shown = [Shown(path, True) for path in photos] + [Shown(path, False) for path in negatives]
     shown += [Shown(outline[0], True, _box(*outline[1:])) for outline in outlines]
@@ -71,17 +75,24 @@ def command(
         judging.teach(word, [Mark(_example(path), positive, box) for path, positive, box in some])
     for photo in corrected:
         judging.correct(word, photo.id)
-    judgements = Judgement.objects.filter(word__in=[word, judging.concept_name(word)])
+    judgements = judging.of_word(word)
     if not (judgements.exists() or undo):
         raise click.ClickException(f"Nothing has been taught of “{word}”. Give it some photos.")
     if forget:
-        click.echo(f"Judgements taken back: {judging.withdraw(judgements):,}.")
+        click.echo(f"Judgements taken back: {_forget(word, yes):,}.")
         return
     _show(list(judgements.defer("picture").order_by("id")))
     if name := judging.taught_name(word):
         click.echo(_summary(review.progress(name)))
         for photo, score in review.proposals(name, 5):
             click.echo(f"Worth judging next ({score:.2f}): {printable(photo.path)}")
+
+
+def _forget(word: str, yes: bool) -> int:
+    name = current_ontology().name_of(word) or word
+    if (lost := judging.at_stake(name)) and not yes:
+        click.confirm(f"“{name}” will go, with its {' and '.join(lost)}. Forget it?", abort=True)
+    return judging.forget(name)
 
 
 def _box(x0: float, y0: float, x1: float, y1: float) -> Box:

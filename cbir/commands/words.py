@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 import click
 
+from cbir.commands._text import text
+from cbir.teaching import judging
 from cbir.words import browsing, current_ontology, store
 from indexer.report import printable
 from ontology.entries import ENGLISH, Entry, Label, key_of
@@ -37,16 +39,16 @@ def command(context: click.Context) -> None:
 
 
 @command.command()
-@click.argument("word")
+@click.argument("word", type=text)
 def show(word: str) -> None:
     """Show what a word means, and what it is grounded in."""
     _show(_name_of(word))
 
 
 @command.command()
-@click.argument("word")
-@click.argument("definition", nargs=-1, required=True)
-@click.option("--parent", multiple=True, help="A broader concept, which will then include it.")
+@click.argument("word", type=text)
+@click.argument("definition", nargs=-1, required=True, type=text)
+@click.option("--parent", multiple=True, type=text, help="A broader concept, to include it.")
 def define(word: str, definition: tuple[str, ...], parent: tuple[str, ...]) -> None:
     """Make WORD mean the query DEFINITION."""
     entry = _own(word)
@@ -55,21 +57,22 @@ def define(word: str, definition: tuple[str, ...], parent: tuple[str, ...]) -> N
 
 
 @command.command()
-@click.argument("word")
-@click.argument("synonyms", nargs=-1, required=True)
-@click.option("--lang", default=ENGLISH, help="The synonyms' language.")
+@click.argument("word", type=text)
+@click.argument("synonyms", nargs=-1, required=True, type=text)
+@click.option("--lang", default=ENGLISH, type=text, help="The synonyms' language.")
 def synonym(word: str, synonyms: tuple[str, ...], lang: str) -> None:
     """Give WORD other names."""
+    current_ontology().refuse_widening(word)
     entry = _own(_name_of(word))
-    labels = dict.fromkeys([*entry.labels, *(Label(text, lang) for text in synonyms)])
+    labels = dict.fromkeys([*entry.labels, *(Label(name, lang) for name in synonyms)])
     _show(*store.save([replace(entry, labels=tuple(labels))]))
 
 
 @command.command()
-@click.argument("word")
+@click.argument("word", type=text)
 def delete(word: str) -> None:
-    """Delete a word of your own, or what you added to a shipped one."""
-    store.delete(word)
+    """Delete a word of your own with its corrections, or what you added to a shipped one."""
+    judging.delete_word(word)
 
 
 @command.command("import")

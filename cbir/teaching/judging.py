@@ -13,7 +13,8 @@ from cbir.search import publisher
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, lessons
 from cbir.teaching.models import Judgement
-from cbir.words import current_ontology, ground_taught, unground_taught
+from cbir.words import current_ontology, ground_taught, store, unground_taught
+from ontology.entries import key_of
 from ontology.errors import QueryError
 from ontology.tree import Box
 
@@ -42,14 +43,16 @@ def teach(word: str, marks: Sequence[Mark]) -> str:
 
 def correct(word: str, photo_id: int) -> Judgement:
     """Say that a photo does not show something, whatever the detectors think."""
-    concept = current_ontology().concept(word)
-    if concept is None:
+    ontology = current_ontology()
+    ontology.refuse_widening(word)
+    name = ontology.name_of(word)
+    if name is None:
         raise QueryError(f"“{word:.100}” is not a known word. Give one word, such as dog.")
     judgement = _judgement(
         Mark(str(photo_id), positive=False), publisher.current(), correction=True
     )
     with transaction.atomic():
-        _record(concept.name, [judgement])
+        _record(name, [judgement])
     return judgement
 
 
@@ -62,18 +65,47 @@ def withdraw(judgements: QuerySet[Judgement]) -> int:
     return count
 
 
+def forget(name: str) -> int:
+    """Withdraw every example and correction, even if the word and what is `at_stake` go too."""
+    with transaction.atomic():
+        was_taught = taught(name).exists()
+        count, _ = Judgement.objects.filter(word=name).delete()
+        if was_taught:
+            unground_taught(name)
+    return count
+
+
+def at_stake(name: str) -> list[str]:
+    """What users have typed of a word that would go with its last example."""
+    word = store.own_words().get(key_of(name))
+    if not (word and store.is_only_taught(word)):
+        return []
+    parts = {"synonyms": word.labels, "parents": word.parents, "note": word.comment}
+    return [part for part, given in parts.items() if given]
+
+
+def delete_word(label: str) -> None:
+    """Delete a word of the users' own with its corrections. A shipped concept keeps its own."""
+    with transaction.atomic():
+        name = store.delete(label)
+        if name not in current_ontology().concepts.entries:
+            Judgement.objects.filter(word=name).delete()
+
+
 def taught(word: str) -> QuerySet[Judgement]:
     return Judgement.objects.filter(correction=False, word=word)
 
 
 def taught_name(word: str) -> str | None:
     """The name of the taught word that is meant, whatever its case or number."""
-    return next((name for name in (word, concept_name(word)) if taught(name).exists()), None)
+    name = current_ontology().name_of(word)
+    return name if name and taught(name).exists() else None
 
 
-def concept_name(word: str) -> str:
-    concept = current_ontology().concept(word)
-    return concept.name if concept else word
+def of_word(word: str) -> QuerySet[Judgement]:
+    """Its examples and corrections, and never those of a broader word."""
+    name = current_ontology().name_of(word)
+    return Judgement.objects.filter(word=name) if name else Judgement.objects.none()
 
 
 def _judgement(mark: Mark, index: Index, correction: bool) -> Judgement:
@@ -114,5 +146,14 @@ def _record(word: str, judgements: list[Judgement]) -> None:
 
 def _retire(words: set[str]) -> None:
     for word in words:
-        if not taught(word).exists():
-            unground_taught(word)
+        if taught(word).exists():
+            continue
+        lost, kept = at_stake(word), Judgement.objects.filter(word=word)
+        unground_taught(word)
+        if word not in current_ontology().concepts.entries and kept.exists():
+            lost.append("corrections")
+        if lost:
+            raise QueryError(
+                f"Without its last example “{word}” would go, with its {' and '.join(lost)}. "
+                "Give it another example first, or forget the word."
+            )

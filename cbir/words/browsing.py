@@ -84,8 +84,7 @@ def describe(ontology: Ontology, names: list[str], lang: str) -> list[Descriptio
 
     def description(entry: Entry) -> Description:
         own = own_words.get(key_of(entry.name))
-        several = len(entry.definitions) > 1
-        definition = " or ".join(f"({x})" if several else x for x in entry.definitions)
+        definition = entry.definition
         reading = ontology.read(definition) if definition else None
         return Description(
             name=entry.name,

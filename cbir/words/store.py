@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -75,6 +75,12 @@ def add(entry: Entry) -> str:
         return _put(words, entry)
 
 
+def edit(name: str, change: Callable[[Entry], Entry]) -> str:
+    """Change what users have said of the concept of this name, which may be nothing yet."""
+    with _editing() as words:
+        return _put(words, change(words.get(key_of(name), Entry(name))))
+
+
 def _put(words: dict[str, Entry], entry: Entry) -> str:
     """Only teaching makes a word taught, or ends that: a file holds none of the examples."""
     key = key_of(entry.name)
@@ -86,13 +92,15 @@ def _put(words: dict[str, Entry], entry: Entry) -> str:
     return entry.name
 
 
-def delete(name: str) -> None:
+def delete(name: str) -> str:
+    """Returns the name as it was kept."""
     with _editing() as words:
         word = words.pop(key_of(name), None)
         if word is None:
             raise QueryError(f"“{name}” is not one of this library's own words.")
         if TAUGHT + word.name in word.detectors:
             raise QueryError(f"“{word.name}” was taught by example. Remove it where it was taught.")
+    return word.name
 
 
 def set_taught(name: str, taught: bool) -> str:
@@ -102,9 +110,15 @@ def set_taught(name: str, taught: bool) -> str:
         others = tuple(label for label in word.detectors if label != TAUGHT + name)
         if taught:
             words[key_of(name)] = replace(word, detectors=(*others, TAUGHT + name))
-        elif others or word.definitions or (name in shipped().concepts.entries and word.labels):
-            words[key_of(name)] = replace(word, detectors=others)
+        elif not is_only_taught(word) and (rest := replace(word, detectors=others)) != Entry(name):
+            words[key_of(name)] = rest
     return name
+
+
+def is_only_taught(word: Entry) -> bool:
+    """Whether examples are all that ground it, so that it cannot stay without them."""
+    grounded = word.definitions or any(not label.startswith(TAUGHT) for label in word.detectors)
+    return not grounded and word.name not in shipped().concepts.entries
 
 
 def import_turtle(file: BinaryIO) -> list[str]:

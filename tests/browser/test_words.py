@@ -26,6 +26,21 @@ def test_a_refused_definition_can_be_mended_and_then_searched_for(visitor, page)
     expect(results(page)).to_have_count(2)
 
 
+def test_the_synonyms_dialog_leaves_the_rest_of_a_redefined_word(page):
+    page.goto("/words/")
+    press(page, "Define a word")
+    sheet(page).get_by_label("Word", exact=True).fill("crowd")
+    answer(page, "Define", {"Means": "cat", "A kind of": "toy", "Note": "Ours are cats."})
+    press(page, "Synonyms")
+    answer(page, "Save", {"Also called": "clowder"})
+    word = page.get_by_role("article")
+    expect(word).to_contain_text("clowder")
+    expect(word).to_contain_text("Ours are cats.")
+    expect(word.locator("section", has_text="Broader")).to_contain_text("toy")
+    search(page, "clowder")
+    expect_first(page, "cat.png")
+
+
 def test_a_word_is_taught_from_a_photo_and_forgotten(page, ids):
     page.goto(f"/?photo={ids['rocket.jpg']}")
     press(page, "Teach a word from it")

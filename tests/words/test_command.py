@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_words_are_defined_listed_shown_and_deleted(words):
     assert "no words yet" in words().output
     assert "means: person close to dog" in words("define", "dog walker", "person near dog").output
@@ -21,3 +24,12 @@ def test_a_refusal_is_a_message_with_its_suggestions(words):
     assert result.exit_code == 1
     assert "is not a word" in result.output
     assert "Perhaps: elephant" in result.output
+
+
+@pytest.mark.parametrize(
+    "line", ["show ?", "delete ?", "define ? dog", "define stray ?", "synonym dog ?"]
+)
+def test_bytes_that_are_not_text_are_refused(words, line):
+    result = words(*line.replace("?", "cat\udce9").split())
+    assert result.exit_code == 2
+    assert "is not UTF-8" in result.output

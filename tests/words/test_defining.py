@@ -1,8 +1,12 @@
 """Users' own words, through the API."""
 
+import io
+from dataclasses import replace
+
 import pytest
 
-from cbir.words import current_ontology, ground_taught, unground_taught
+from cbir.words import current_ontology, ground_taught, store, unground_taught
+from ontology.entries import Label
 from tests.library import add_photo, region
 
 WORDS = "/api/v1/words/"
@@ -77,7 +81,10 @@ def test_a_word_that_no_detector_owns_can_be_given_a_meaning(define, found, name
         ("ghost", {}, "nothing that can be seen"),
         ("ghost", {"definition": "serenity"}, 'about:"serenity"'),
         ("ghost", {"definition": "dog and"}, "must follow"),
-        ("ghost", {"definition": "like:uAb3"}, "uploaded picture"),
+        ("ghost", {"definition": "like:uAb3"}, "Teach a word from the picture"),
+        ("fido", {"definition": "like:7", "parents": ["dog"]}, "Teach a word from the picture"),
+        ("fido", {"definition": "dog and unlike:7"}, "Teach a word from the picture"),
+        ("puppy", {"synonyms": [{"text": "pupper"}]}, "would change “dog” itself"),
         ("ghost", {"definition": "dog", "parents": ["nonesuch"]}, "not a concept"),
         ("animal", {"parents": ["dog"]}, "hierarchy is circular"),
         ("dog", {"definition": "cat"}, "cannot be redefined"),
@@ -119,6 +126,36 @@ def test_a_taught_word_outlasts_an_edit_and_goes_with_its_lesson(admin):
     assert admin.delete(f"{WORDS}fido/").status_code == 400
     unground_taught(name)
     assert current_ontology().concept("Fifi") is None
+
+
+def test_new_synonyms_leave_the_rest_of_a_redefined_word(admin, define):
+    define("crowd", "cat", parents=["toy"], comment="Ours are cats.")
+    before = store.own_words()["crowd"]
+    admin.put(f"{WORDS}crowd/", {"synonyms": [{"text": "clowder"}]})
+    assert store.own_words()["crowd"] == replace(before, labels=(Label("clowder"),))
+
+    admin.put(f"{WORDS}crowd/", {"definition": "", "parents": [], "comment": ""})
+    cleared = store.own_words()["crowd"]
+    assert (cleared.definitions, cleared.parents, cleared.comment) == ((), (), "")
+
+
+def test_an_edit_keeps_what_only_turtle_can_say(admin):
+    turtle = b"""@prefix cbir: <urn:cbir:schema:> .
+        @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        <urn:cbir:word:mouser> skos:prefLabel "mouser"@en, "ratonero"@es ;
+            cbir:narrowerLabel "barn mouser"@en ;
+            cbir:detector "object:cat" ; cbir:definition "small dog", "bird" ."""
+    store.import_turtle(io.BytesIO(turtle))
+    before, shown = store.own_words()["mouser"], admin.get(f"{WORDS}mouser/").json()
+    form = {"definition": shown["definition"], "synonyms": shown["own_synonyms"], "comment": "Hi"}
+    assert admin.put(f"{WORDS}mouser/", form).status_code == 200
+    assert store.own_words()["mouser"] == replace(before, comment="Hi")
+
+
+def test_a_concept_is_not_edited_through_a_narrower_word(admin, words):
+    assert "“dog” itself" in admin.put(f"{WORDS}puppy/", {"comment": "Small"}).json()["detail"]
+    assert "“dog” itself" in words("synonym", "puppy", "pupper").output
+    assert not store.own_words()
 
 
 def test_a_viewer_reads_words_but_cannot_change_them(viewer):

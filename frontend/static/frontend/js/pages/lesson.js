@@ -98,7 +98,8 @@ addEventListener("examples", (event) => {
 byId("forget").addEventListener("click", async () => {
   await ask({
     title: `Forget “${word}”?`,
-    content: el("p", {}, "The word and all your answers about it will be gone. No photo is touched."),
+    content: el("p", {}, "All your examples and corrections of it will be gone. If nothing else gives it a meaning, "
+      + "so will the word, with its synonyms, parents and note. No photo is touched."),
     confirm: "Forget",
     destroys: true,
     action: () => remove(path),

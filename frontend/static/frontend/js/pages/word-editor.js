@@ -9,7 +9,7 @@ import { toast } from "../lib/toast.js";
 
 export const wordPath = (name) => `words/${encodeURIComponent(name)}/`;
 
-const commaSeparated = (text = "") => text.split(",").map((item) => item.trim()).filter(Boolean);
+const commaSeparated = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
 
 // A synonym in another language is written as Turtle writes it: perro@es.
 const writeSynonym = ({ text, lang }) => (lang && lang !== "en" ? `${text}@${lang}` : text);
@@ -24,15 +24,23 @@ const optional = (label, name, value, hint) => field(label, { name, value, requi
 const synonymsField = (synonyms) =>
   optional("Also called", "synonyms", synonyms.map(writeSynonym).join(", "), "Separated by commas. In another language: jinete@es");
 
-const meaningFields = ({ definition = "", synonyms = [], parents = [], comment = "" }) => [
-  optional("Means", "definition", definition, "Any search, such as: person above horse and touching it"),
+// A field holds one line, but a note from a Turtle file may have several.
+const oneLine = (text) => text.replace(/[\r\n]+/g, " ");
+
+const meaningFields = ({ definition = "", own_synonyms: synonyms = [], parents = [], comment = "" }) => [
+  optional("Means", "definition", oneLine(definition), "Any search, such as: person above horse and touching it"),
   synonymsField(synonyms),
   optional("A kind of", "parents", parents.join(", "), "Searches for these words will find it too."),
-  optional("Note", "comment", comment),
+  optional("Note", "comment", oneLine(comment)),
 ];
 
+// A field that the form lacks is not sent, and so stays as it is.
 async function save(send, { synonyms, parents, ...rest }) {
-  const word = await send({ ...rest, synonyms: commaSeparated(synonyms).map(readSynonym), parents: commaSeparated(parents) });
+  const word = await send({
+    ...rest,
+    synonyms: commaSeparated(synonyms).map(readSynonym),
+    parents: parents === undefined ? undefined : commaSeparated(parents),
+  });
   if (word.notes?.length) toast(word.notes.join(" "));
   return word;
 }
@@ -51,14 +59,17 @@ export function editWord(word) {
     title: word.shipped ? `Your synonyms for “${word.name}”` : `Edit “${word.name}”`,
     content: word.shipped ? synonymsField(word.own_synonyms) : meaningFields(word),
     confirm: "Save",
-    action: (values) => save((body) => put(wordPath(word.name), body), values),
+    action(values) {
+      for (const name of ["definition", "comment"]) if (values[name] === oneLine(word[name])) delete values[name];
+      return save((body) => put(wordPath(word.name), body), values);
+    },
   });
 }
 
 export function deleteWord({ name }) {
   return ask({
     title: `Delete “${name}”?`,
-    content: el("p", {}, "Saved searches that use this word will stop working."),
+    content: el("p", {}, "Its corrections go with it, and saved searches that use it will stop working."),
     confirm: "Delete",
     destroys: true,
     action: () => remove(wordPath(name)),
