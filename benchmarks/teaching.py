@@ -20,6 +20,7 @@ from benchmarks import ranks
 from cbir.search import matching_ids, publisher, search
 from cbir.search.evaluation import Topic, read_topics
 from cbir.teaching import judging, review
+from cbir.words import current_ontology
 
 TOPICS = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -80,6 +81,8 @@ def correct(topics: Path, words: tuple[str, ...]) -> None:
     """Correct every other wrong result of each word, and count what else leaves the results."""
     counts = np.zeros(5, int)
     for topic in _chosen(topics, words):
+        if not current_ontology().concept(topic.query):  # only single words can be corrected
+            continue
         found = [photo for photo in matching_ids(topic.query) if photo not in topic.unjudged]
         wrong = [photo for photo in found if photo not in topic.relevant]
         with _undone():
