@@ -11,6 +11,7 @@ from typing import get_args
 
 import click
 
+from cbir.commands._text import text
 from cbir.search import search, with_examples
 from cbir.search.answers import Answer, Explanation, Hit
 from cbir.search.ranking import Sort
@@ -24,7 +25,7 @@ EXAMPLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 # Unknown options are let through, so that `cbir search bus -car` reads as it does in the browser.
 @click.command(help=__doc__, context_settings={"ignore_unknown_options": True})
-@click.argument("words", metavar="QUERY", nargs=-1)
+@click.argument("words", metavar="QUERY", nargs=-1, type=text)
 @click.option("--like", multiple=True, type=EXAMPLE, help="An example photo. Repeat it for more.")
 @click.option("--limit", default=50, show_default=True, type=click.IntRange(min=1))
 @click.option("--offset", default=0, type=click.IntRange(min=0), help="Results to skip.")
@@ -92,8 +93,8 @@ def _path(hit: Hit) -> bytes:
         return hit.photo.path.encode()
 
 
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name)
 
 
 def _reasons(hit: Hit) -> Iterator[str]:

@@ -36,7 +36,7 @@ def teach(word: str, marks: Sequence[Mark]) -> str:
     index = publisher.current()
     judgements = [_judgement(mark, index, correction=False) for mark in marks]
     with transaction.atomic():
-        name = taught_name(word) or ground_taught(word)
+        name = taught_name(word) or ground_taught(current_ontology().name_of(word) or word)
         _record(name, judgements)
     return name
 

@@ -107,12 +107,13 @@ def test_a_new_verdict_replaces_the_old_and_the_word_goes_with_its_last_example(
     assert not ask.get("words", own=True)["results"]
 
 
-def test_teaching_a_known_word_adds_to_its_detector_and_overrules_it(ask, add):
+@pytest.mark.parametrize("word", ["dog", "Dogs"])
+def test_teaching_a_known_word_adds_to_its_detector_and_overrules_it(ask, add, word):
     missed, wrong = add("missed", direction(0)), add("wrong", direction(1), DOG)
     add("detected", direction(2), DOG)
     add("missed too", 2 * direction(0) + direction(3))
 
-    ask.teach("dog", missed, no=[wrong])
+    ask.teach(word, missed, no=[wrong])
     assert sorted(ask("dog")) == ["detected", "missed", "missed too"]
     assert "missed" in ask("animal")
 

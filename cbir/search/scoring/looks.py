@@ -12,7 +12,7 @@ from indexer.vision.evidence import TRAITS
 from ontology.tree import Place, Shade, Size, Trait
 
 PLACE_DOUBT = 0.025  # of the photo's side
-SIZE_DOUBT = 0.12  # of the size itself
+SIZE_DOUBT = 0.08  # of the size itself
 SHADE_REACH = 110  # the colour distance at which two shades are as likely told apart as not
 
 

@@ -19,10 +19,10 @@ from cbir.search.scoring.looks import same_shade
 from cbir.search.scoring.regions import Regions
 from ontology.tree import Relation
 
-DIRECTION_DOUBT = 0.03  # of the photo's side
-RATIO_DOUBT = 0.2  # of the logarithm of the ratio of two areas
+DIRECTION_DOUBT = 0.02  # of the photo's side
+RATIO_DOUBT = 0.3  # of the logarithm of the ratio of two areas
 NEAR, FAR = 0.08, 0.3  # gaps between boxes, as shares of the photo's side
-NEAR_DOUBT = 0.02
+NEAR_DOUBT = 0.03
 
 
 @dataclass(frozen=True)
