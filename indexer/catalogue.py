@@ -10,10 +10,9 @@ from datetime import datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Subquery
 
-from indexer import paths
+from indexer import paths, sql
 from indexer.chunks import chunks
 from indexer.errors import PhotoOffline
 from indexer.models import (
@@ -109,9 +108,8 @@ def _photos_by_state() -> Counter[str]:
     """Nearly all end up studied, and SQLite counts a whole table far faster than most of one."""
     others = [state.value for state in State if state != State.STUDIED]
     count = f"SELECT COUNT(*) FROM {Photo._meta.db_table}"
-    with connection.cursor() as cursor:  # in one statement, so that the counts agree
-        cursor.execute(f"SELECT ({count})" + f", ({count} WHERE state = %s)" * len(others), others)
-        total, *counts = cursor.fetchone()
+    query = f"SELECT ({count})" + f", ({count} WHERE state = %s)" * len(others)
+    ((total, *counts),) = sql.rows(query, *others)  # in one statement, so that the counts agree
     return Counter({State.STUDIED: total - sum(counts), **dict(zip(others, counts, strict=True))})
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, connections
+from django.db import connections
 from PIL import Image
 
-from indexer import paths, thumbnails
+from indexer import paths, sql, thumbnails
 from indexer.decoding import opened, shrunk
 from indexer.errors import IndexerError, PhotoOffline, UnreadablePhoto
 from indexer.jobs import analyser_versions, stage_of
@@ -128,10 +128,4 @@ class Reader:
 
     def _ask(self, query: str, digest: str) -> list[Any]:
         with storage_errors():  # or `opened` would blame the file for the database's trouble
-            return self._clerk.submit(_rows, query, digest).result()
-
-
-def _rows(query: str, digest: str) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(query, [digest])
-        return list(cursor.fetchall())
+            return self._clerk.submit(sql.rows, query, digest).result()

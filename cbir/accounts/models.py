@@ -15,6 +15,8 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import connection, models, transaction
 from django.utils import timezone
 
+from indexer import sql
+
 LINK_LIFETIME = timedelta(minutes=30)
 
 
@@ -93,17 +95,14 @@ class Token(models.Model):
 
     @staticmethod
     def grant_of(secret: str) -> Grant | None:
-        # Every request asks, and the ORM would take many times longer to write this than it runs.
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT a.id, a.username, a.role, t.search_only FROM accounts_token t"
-                " JOIN accounts_account a ON a.id = t.account_id WHERE t.digest = %s",
-                [digest_of(secret)],
-            )
-            row = cursor.fetchone()
-        if row is None:
+        found = sql.rows(
+            "SELECT a.id, a.username, a.role, t.search_only FROM accounts_token t"
+            " JOIN accounts_account a ON a.id = t.account_id WHERE t.digest = %s",
+            digest_of(secret),
+        )
+        if not found:
             return None
-        *values, search_only = row
+        *values, search_only = found[0]
         account = Account.from_db(connection.alias, ["id", "username", "role"], values)
         return Grant(account, bool(search_only))
 

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
-
+from indexer import sql
 from indexer.models import Photo, State
 
 
 class Card(NamedTuple):
-    """Some fields of a `Photo`."""
+    """Some fields of a `Photo`. A page of models takes as long to make as a search."""
 
     id: int
     state: str
@@ -26,12 +25,8 @@ class Card(NamedTuple):
 
 
 def cards(photo_ids: Iterable[int]) -> dict[int, Card]:
-    """Plain SQL, since making a page of models takes as long as searching a million photos."""
     if not (listed := ", ".join(f"{photo:d}" for photo in photo_ids)):
         return {}
     columns, table = ", ".join(Card._fields), Photo._meta.db_table
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT {columns} FROM {table} WHERE id IN ({listed}) AND state <> %s", [State.GONE]
-        )
-        return {row[0]: Card(*row) for row in cursor.fetchall()}
+    query = f"SELECT {columns} FROM {table} WHERE id IN ({listed}) AND state <> %s"
+    return {row[0]: Card(*row) for row in sql.rows(query, State.GONE)}

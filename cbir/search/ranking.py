@@ -56,7 +56,9 @@ class Matches:
             taken = self.index.fact("taken").take(self.rows)
             undated = taken == np.iinfo(np.int64).min
             keys = np.where(undated, np.inf, -taken if sort == "newest" else taken)
-        first, last = np.partition(keys, [offset, end - 1])[[offset, end - 1]]
+        # One rank at a time, since only then does NumPy use vector instructions.
+        leaders = np.partition(keys, end - 1)[:end]
+        first, last = np.partition(leaders, offset)[offset], leaders[-1]
         near = np.flatnonzero((keys >= first) & (keys <= last))
         order = np.lexsort((self.index.fact("id").take(self.rows.take(near)), keys.take(near)))
         skipped = int(np.count_nonzero(keys < first))

@@ -16,6 +16,7 @@ import platformdirs
 from django.db import transaction
 
 from cbir.words.models import Revision, Word
+from indexer import sql
 from ontology import Ontology
 from ontology.entries import TAUGHT, Entry, key_of
 from ontology.errors import QueryError
@@ -29,11 +30,11 @@ def shipped() -> Ontology:
 
 
 def current_ontology() -> Ontology:
-    return _ontology(Revision.objects.values_list("stamp", flat=True).first(), date.today())
+    return _ontology(tuple(sql.rows(f"SELECT stamp FROM {Revision._meta.db_table}")), date.today())
 
 
 @lru_cache(maxsize=1)
-def _ontology(stamp: uuid.UUID | None, today: date) -> Ontology:
+def _ontology(stamp: object, today: date) -> Ontology:
     """The day is part of the key, since a definition may say `last week`."""
     return extend(shipped(), list(own_words().values()))
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from django.db.models import Count, Max
 
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows
@@ -20,6 +18,7 @@ from cbir.search.likeness.judges import REGIONS, TAUGHT_OUTLINE, TAUGHT_PHOTO, P
 from cbir.search.likeness.learning import Examples
 from cbir.search.likeness.tables import vectors_at
 from cbir.teaching.models import Judgement
+from indexer import sql
 from indexer.models import Photo
 from indexer.vision import heads
 from indexer.vision.arrays import unit
@@ -38,7 +37,7 @@ class Stamp(NamedTuple):
     correction: bool
     word: str
     size: int
-    newest: datetime
+    newest: object
 
 
 class Verdict(NamedTuple):
@@ -99,8 +98,9 @@ UNTAUGHT = Lesson([])
 
 def stamps() -> dict[tuple[bool, str], Stamp]:
     """By whether they are corrections, and by word."""
-    rows = Judgement.objects.values_list("correction", "word").annotate(
-        Count("created"), Max("created")
+    rows = sql.rows(
+        f"SELECT correction, word, COUNT(*), MAX(created) FROM {Judgement._meta.db_table}"
+        " GROUP BY correction, word"
     )
     return {row[:2]: Stamp(*row) for row in rows}
 
