@@ -76,7 +76,7 @@ def _variations(
 ) -> Iterator[catalogue.Analysed]:
     while True:
         source, other = (sources[i] for i in chance.integers(len(sources), size=2))
-        power, shift = np.exp(chance.normal(0, 0.3)), chance.normal(0, 0.04, 2)
+        power, shift = np.exp(chance.normal(0, 0.3)), chance.normal(0, 0.04, 2)[[0, 1, 0, 1]]
         found = {
             name: _varied(findings, other.get(name, findings), float(power), shift, chance)
             for name, findings in source.items()
@@ -96,9 +96,10 @@ def _varied(
 ) -> Findings:
     """Surer or less sure, moved a little, and with vectors that lean towards another photo's."""
     regions = np.frombuffer(bytearray(found.regions.tobytes()), found.regions.dtype)
-    regions["probability"] **= power
-    regions["centre"] += shift
-    regions["box"] += np.tile(shift, 2)
+    if len(regions):
+        regions["probability"] **= power
+        regions["centre"] += shift[:2]
+        regions["box"] += shift
     vectors = {}
     for space, vector in found.vectors.items():
         own = vector.astype(np.float32)

@@ -10,12 +10,12 @@ Everything is said with labels of the form `kind:name`, which the ontology groun
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import msgpack
 import numpy as np
+from isal import isal_zlib as zlib  # the same format, written four times as fast
 from numpy.typing import NDArray
 
 COLOURS = (
