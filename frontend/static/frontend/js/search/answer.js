@@ -13,6 +13,7 @@ import { readingChips } from "./reading.js";
 
 const strictness = byId("strictness");
 let shown = null;
+let adjusting = false; // so that an answer which arrives meanwhile leaves the slider alone
 
 export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   shown = answer;
@@ -29,7 +30,7 @@ export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   byId("near-misses").ariaPressed = Boolean(nearMisses);
   byId("export").disabled = !answer.count || Boolean(nearMisses);
   byId("sort").value = orderOf({ q, sort });
-  strictness.value = answer.cutoff * 100;
+  if (!adjusting) strictness.value = answer.cutoff * 100;
   showStrictness();
 }
 
@@ -60,9 +61,17 @@ function showStrictness() {
   byId("strictness-value").textContent = strictness.ariaValueText = `${strictness.value}%`;
 }
 
-strictness.addEventListener("input", showStrictness);
+function applyStrictness() {
+  adjusting = false;
+  go(changed({ min_score: strictness.value / 100 }));
+}
+
+strictness.addEventListener("input", () => {
+  adjusting = true;
+  showStrictness();
+});
 // After a pause, since each press of an arrow key is a change.
-strictness.addEventListener("change", debounce(() => go(changed({ min_score: strictness.value / 100 })), 200));
+strictness.addEventListener("change", debounce(applyStrictness, 200));
 byId("near-misses").addEventListener("click", () => go(changed({ near_misses: !currentSearch().near_misses })));
 byId("sort").addEventListener("change", ({ target }) => go(changed({ sort: target.value })));
 rememberedSwitch(byId("outline"), false, (isOn) => byId("grid").classList.toggle("outlined", isOn));
