@@ -71,6 +71,7 @@ def run(listener: socket.socket, names: list[str]) -> None:
     from cbir.search import publisher
 
     settings.ALLOWED_HOSTS += names
+    publisher.warm()
     options: dict[str, Any] = {}
     if settings.BEHIND_TLS:
         options["url_scheme"] = "https"  # unless a trusted proxy says otherwise

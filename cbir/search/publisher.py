@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from django.db import close_old_connections
 from filelock import FileLock, Timeout
 
-from cbir.search.index import changes, manifest, snapshot
+from cbir.search.index import changes, manifest, residency, snapshot
 from cbir.search.index.snapshot import DAMAGE, Index
 from cbir.search.index.writer import Writer
 from indexer.storage import storage_errors
@@ -56,6 +56,13 @@ def audit() -> list[str]:
         return writer.repairs
 
 
+def warm() -> None:
+    """Ready a server's memory, before it starts its threads."""
+    residency.reuse_memory()
+    with suppress(*DAMAGE):  # which the follower will mend
+        residency.warm(snapshot.load())
+
+
 def follow(stop: threading.Event) -> None:
     """Publish changes as they come, until told to stop."""
     _following.set()
@@ -63,6 +70,7 @@ def follow(stop: threading.Event) -> None:
         try:
             if _is_behind():
                 publish()
+            residency.trim(_published())
             stop.wait(FOLLOW_SECONDS)
         except Exception as error:  # a full disk or a lost database: searches go on meanwhile
             log.error("The search index could not be updated: %s", error)

@@ -39,10 +39,14 @@ def write(path: Path, columns: Mapping[str, NDArray[Any]]) -> None:
         os.fsync(file.fileno())
 
 
-def read(path: Path) -> Columns:
-    """The arrays as views of the file; the library's own loader would copy them."""
+def mapped(path: Path) -> mmap.mmap:
     with path.open("rb") as file:
-        data = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def read(memory: mmap.mmap) -> Columns:
+    """The arrays as views of the file; the library's own loader would copy them."""
+    data = np.frombuffer(memory, np.uint8)
     start = 8 + int.from_bytes(data[:8].tobytes(), "little")
     return {
         name: data[start:][slice(*entry["data_offsets"])]

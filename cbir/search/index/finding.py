@@ -15,7 +15,7 @@ from cbir.search.index.columns import ONE, Rows, runs
 from cbir.search.index.segment import Span
 from cbir.search.index.snapshot import Index, split
 
-FEW = 0.3  # of a segment's photos: for more, it is quicker to read all of a label's regions
+FEW = 0.12  # of a segment's photos: for more, it is quicker to read all of a label's regions
 
 
 class Found(NamedTuple):

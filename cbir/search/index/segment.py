@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,10 +27,12 @@ class Span(NamedTuple):
 class Segment:
     def __init__(self, path: Path) -> None:
         self.name = path.name
-        self.columns = columns.read(path)
+        self.memory = columns.mapped(path)
+        self.columns = columns.read(self.memory)
         self.size = len(self.columns["photo.id"])
         self.labels: list[str] = json.loads(self.columns["labels"].tobytes())
         self._label_ids = {label: i for i, label in enumerate(self.labels)}
+        self._spans: dict[tuple[str, ...], list[Span]] = {}
         self._starts = {x: self.columns[f"{x}.starts"].tolist() for x in TABLES}
         self._common = {
             x: dict(
@@ -39,11 +41,16 @@ class Segment:
             for x in TABLES
         }
 
-    def spans(self, table: str, labels: Iterable[str]) -> list[Span]:
+    def spans(self, table: str, labels: Collection[str]) -> list[Span]:
         """Where a table holds these labels.
 
         Kindred labels sort together, so hundreds of animals come as a few spans.
         """
+        if (key := (table, *labels)) not in self._spans:
+            self._spans[key] = self._find_spans(table, labels)
+        return self._spans[key]
+
+    def _find_spans(self, table: str, labels: Collection[str]) -> list[Span]:
         starts, common = self._starts[table], self._common[table]
         spans: list[Span] = []
         for label in sorted(self._label_ids[x] for x in labels if x in self._label_ids):
@@ -56,7 +63,7 @@ class Segment:
                 spans.append(Span(slice(start, stop), None))
         return spans
 
-    def fold_scores(self, labels: Iterable[str], combine: np.ufunc, into: Floats) -> None:
+    def fold_scores(self, labels: Collection[str], combine: np.ufunc, into: Floats) -> None:
         rare = []
         for entries, by_row in self.spans("score", labels):
             if by_row is None:

@@ -45,7 +45,10 @@ class Lookups:
     def candidates(self, query: Query, floor: float) -> Rows:
         """The photos that show every noun that the query needs. No other can reach `floor`."""
         possible = self._possible(query, floor)
-        return self.index.rows if possible is None else np.flatnonzero(possible & self.index.live)
+        if possible is None:
+            return self.index.rows
+        all_live = len(self.index.rows) == self.index.size
+        return np.flatnonzero(possible if all_live else possible & self.index.live)
 
     def _possible(self, node: Query | Test | None, floor: float) -> Mask | None:
         """None rules nothing out."""

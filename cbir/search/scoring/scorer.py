@@ -35,10 +35,6 @@ MOST_SECONDS = 20  # of processor time; the heaviest everyday query takes under 
 IMPOSSIBLE = 1e-30  # anything less is left out, even with no cut-off
 STRIDE = 1 << 16  # photos whose regions are in play at once, which bounds the memory of pairs
 
-# Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise a third of a
-# search goes on having the kernel clear fresh pages for NumPy's temporary arrays.
-np.empty(30 * 2**20, np.uint8)
-
 
 class Scorer:
     """Scores one query, remembering the nouns that it has looked up."""

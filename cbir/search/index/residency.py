@@ -1,0 +1,50 @@
+"""Which parts of a large index a server keeps in memory."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import platform
+import time
+
+import numpy as np
+import psutil
+
+from cbir.search.index.snapshot import Index
+from indexer import sql
+from indexer.models import Photo
+
+# What nearly every sentence reads. Vectors, footprints and traits are read as they are needed.
+HOT = (
+    *("score.by_row", "score.row", "score.value", "region.by_row", "region.row"),
+    *("region.probability", "region.area", "region.centre.0", "region.centre.1"),
+    *("region.twin", "region.box"),
+)
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, which keeps what is freed.
+MALLOC = {-8: 1, -3: 32 * 2**20, -1: 128 * 2**20}
+WARMING_SECONDS = 5
+MOST_RESIDENT = 2.6e9  # bytes
+
+
+def reuse_memory() -> None:
+    """Or half of a search goes on having the kernel clear fresh pages for temporary arrays."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC.items():
+            ctypes.CDLL(None).mallopt(option, value)
+
+
+def warm(index: Index) -> None:
+    """Read ahead what the first searches would wait for, for as long as a start can spare."""
+    deadline = time.monotonic() + WARMING_SECONDS
+    sql.rows(f"SELECT SUM(width) FROM {Photo._meta.db_table} WHERE id <= 2000000")
+    for name in HOT:
+        for segment in index.segments:
+            if time.monotonic() < deadline:
+                segment.columns[name].ravel().view(np.uint8)[:: mmap.PAGESIZE].sum()
+
+
+def trim(index: Index) -> None:
+    """Searches by example touch pages all over the segments. Leave those to the system's cache."""
+    if hasattr(mmap, "MADV_DONTNEED") and psutil.Process().memory_info().rss > MOST_RESIDENT:
+        for segment in index.segments:
+            segment.memory.madvise(mmap.MADV_DONTNEED)
