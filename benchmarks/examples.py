@@ -31,6 +31,7 @@ FILTERS = "", "outdoors", "taken in 2019", "dog", "giraffe and taken in 2019"
     type=click.Choice(["content", "colour", "texture", "layout", "region"]),
 )
 def main(queries: int, filters: tuple[str, ...], by: str) -> None:
+    publisher.warm()
     index, rng = publisher.current(), np.random.default_rng(0)
     photos = index.fact("id")[index.rows]
     search(_like(photos[0], by))  # opens the FAISS indexes, as a server does once

@@ -111,7 +111,8 @@ def _pictures(server: Server) -> None:
         server.search(f"like:{example} {query}")
 
     def teach(photo: int) -> None:
-        server.send("POST", "taught/benchmark/examples/", json={"examples": [{"photo": photo}]})
+        mark = {"example": str(photo)}
+        server.send("POST", "taught/benchmark/examples/", json={"examples": [mark]})
         server.search("benchmark")
 
     ids = [photo.id for photo in _real_photos()]
