@@ -42,6 +42,11 @@ def read_topics(path: Path) -> list[Topic]:
         try:
             if line.strip():
                 topics.append(_topic(json.loads(line), names))
+        except json.JSONDecodeError as error:
+            raise BadTopics(
+                f"Line {number} of {path.name} is not JSON, from column {error.colno}. Each line "
+                "must be one whole object, with no comment or trailing comma."
+            ) from None
         except ValueError as error:
             raise BadTopics(f"Line {number} of {path.name}: {error}.") from None
     if not topics:
@@ -90,7 +95,7 @@ def _topic(fields: Any, names: _Names) -> Topic:
             if not isinstance(fields.get("unjudged") or [], list):
                 raise ValueError('"unjudged" must be a list of photos')
             family, query, example = (
-                str(fields.get(key) or "") for key in ("family", "query", "example")
+                str(fields.get(key) or "").strip() for key in ("family", "query", "example")
             )
             judged, unjudged = (
                 frozenset(names.id_of(str(name)) for name in listed)

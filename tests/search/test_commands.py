@@ -89,10 +89,15 @@ def test_a_mistake_gets_one_message(indexed, args, message):
     assert done.returncode and message in done.stderr and "Traceback" not in done.stderr
 
 
-def test_a_bad_topic_is_named_by_its_line(indexed, tmp_path):
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('{"query": "cat", "relevant": ["dog.png"]}', "dog.png"), ("// cats", "not JSON")],
+)
+def test_a_bad_topic_is_named_by_its_line(indexed, tmp_path, line, cause):
     topics = tmp_path / "topics.jsonl"
-    topics.write_text('\n{"query": "cat", "relevant": ["dog.png"]}')
-    assert "Line 2 " in cbir(indexed, "evaluate", topics, check=False).stderr
+    topics.write_text(f"\n{line}")
+    message = cbir(indexed, "evaluate", topics, check=False).stderr
+    assert "Line 2 " in message and cause in message
 
 
 @pytest.mark.parametrize(
