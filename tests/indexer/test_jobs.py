@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.db.models import F
 from PIL import Image
 
-from indexer import catalogue, jobs, leases, reading, recording, scanning
+from indexer import catalogue, jobs, leases, recording, scanning, sql
 from indexer.decoding.jpeg import Jpeg
 from indexer.errors import IndexerError
 from indexer.models import Job, Lease, Photo, Stage
@@ -155,7 +155,7 @@ def test_trouble_with_the_database_fails_no_photo(five, monkeypatch):
         raise OperationalError("the server closed the connection")
 
     with monkeypatch.context() as patch, pytest.raises(IndexerError, match="database is running"):
-        patch.setattr(reading, "_rows", unreachable)
+        patch.setattr(sql, "rows", unreachable)
         five.index()
     assert five.status() == {"photos": 5, "pending": 5}
 
