@@ -15,7 +15,7 @@ import click
 import numpy as np
 
 from benchmarks import labelled, ranks
-from cbir.search import matching_ids
+from cbir.search import evaluation, matching_ids
 from cbir.search.likeness import examples
 
 JUDGED = 10  # results that are given feedback
@@ -37,7 +37,7 @@ def regions(folder: Path) -> Iterator[str]:
     for photo, thing, relevant in _topics(folder):
         box = ",".join(f"{edge:.3f}" for edge in thing.box)
         for title, query in ("whole photo", f"like:{photo}"), ("box", f"like:{photo} region:{box}"):
-            results[title].append(ranks.quality(query, relevant, [photo]))
+            results[title].append(evaluation.quality(query, relevant, [photo]))
     for title, scores in results.items():
         precision, f1 = np.mean(scores, axis=0)
         yield f"{title}, {len(scores)} queries: mean average precision {precision:.3f}, F1 {f1:.3f}"
@@ -92,7 +92,7 @@ def feedback(folder: Path) -> Iterator[str]:
                 "both": f"{more} {less}",
             }.items():
                 query = f"like:{photo} {given}"
-                results[title].append(ranks.quality(query, relevant, [photo, *first])[0])
+                results[title].append(evaluation.quality(query, relevant, [photo, *first])[0])
     for title, precisions in results.items():
         yield f"{title}, {len(precisions)} queries: average precision {np.mean(precisions):.3f}"
 

@@ -1,4 +1,4 @@
-"""What the benchmarks of asking with pictures share: photos' ids, and how good a ranking is."""
+"""What the benchmarks of asking with pictures share: photos' ids, rankings and uploads."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import io
 import time
 from collections.abc import Collection
 
-import numpy as np
 from PIL import Image
 
 from cbir.search import matching_ids, search
@@ -20,14 +19,6 @@ def ids_by_name() -> dict[str, int]:
 
 def ranked(query: str, left_out: Collection[int] = ()) -> list[int]:
     return [photo for photo in matching_ids(query, min_score=0) if photo not in left_out]
-
-
-def quality(query: str, relevant: set[int], left_out: Collection[int]) -> tuple[float, float]:
-    """The average precision of the whole ranking, and the F1 of what passes the default cut-off."""
-    wanted, returned = relevant.difference(left_out), set(matching_ids(query)).difference(left_out)
-    ranks = np.flatnonzero([photo in wanted for photo in ranked(query, left_out)]) + 1
-    precision = float((np.arange(1, len(ranks) + 1) / ranks).sum()) / len(wanted)
-    return precision, 2 * len(returned & wanted) / (len(returned) + len(wanted))
 
 
 def seconds(query: str) -> float:

@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 from benchmarks import ranks
+from cbir.search import evaluation
 
 
 @click.command(help=__doc__)
@@ -39,7 +40,7 @@ def _trial(query: str, prototype: int, kind: set[int]) -> tuple[float, ...]:
     return (
         ranks.seconds(query),
         ranks.ranked(query, [prototype])[0] in kind,
-        *ranks.quality(query, kind, [prototype]),
+        *evaluation.quality(query, kind, [prototype]),
     )
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from django.db import transaction
 
 from benchmarks import ranks
-from cbir.search import matching_ids, publisher, search
+from cbir.search import evaluation, matching_ids, publisher, search
 from cbir.search.evaluation import Topic, read_topics
 from cbir.teaching import judging, review
 from cbir.words import current_ontology
@@ -118,7 +118,7 @@ def _taught(topic: Topic, shown: list[int], left_out: list[int] | None = None) -
         search(topic.query)
         seconds = time.perf_counter() - started
         unseen = [*(left_out or shown), *topic.unjudged]
-        return [*ranks.quality(topic.query, set(topic.relevant), unseen), seconds]
+        return [*evaluation.quality(topic.query, set(topic.relevant), unseen), seconds]
 
 
 def _teach(topic: Topic, shown: list[int]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,16 +61,21 @@ def measure(topic: Topic) -> Measure:
         example = Photo.objects.get(id=topic.example)
         query = with_examples(query, [catalogue.original(example).read_bytes()])
     try:
-        ranked, returned = (
-            [photo for photo in matching_ids(query, min_score=least) if photo not in topic.unjudged]
-            for least in (0, None)
-        )
+        return Measure(topic, *quality(query, topic.relevant, topic.unjudged))
     except QueryError as error:
         return Measure(topic, 0, 0, error.message)
-    ranks = [rank for rank, photo in enumerate(ranked, 1) if photo in topic.relevant]
-    precision = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(topic.relevant)
-    right = len(topic.relevant.intersection(returned))
-    return Measure(topic, precision, 2 * right / (len(returned) + len(topic.relevant)))
+
+
+def quality(query: str, relevant: Set[int], left_out: Collection[int]) -> tuple[float, float]:
+    """The average precision of the whole ranking, and the F1 of what passes the default cut-off."""
+    wanted = set(relevant).difference(left_out)
+    ranked, returned = (
+        [photo for photo in matching_ids(query, min_score=least) if photo not in left_out]
+        for least in (0, None)
+    )
+    ranks = [rank for rank, photo in enumerate(ranked, 1) if photo in wanted]
+    precision = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(wanted)
+    return precision, 2 * len(wanted.intersection(returned)) / (len(returned) + len(wanted))
 
 
 class _Names:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.columns import Floats, Rows, leaders
 from cbir.search.index.snapshot import Index, split
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
 from cbir.search.likeness.tables import Judged, table, tables_of
@@ -79,8 +79,7 @@ def best_regions(index: Index, probe: Probe, rows: Rows) -> Iterator[tuple[int, 
     for i, regions, own in tables_of(index, REGIONS, rows):
         items = regions.items_of(own)
         owners, odds = regions.owners.take(items).astype(np.intp), regions.odds(probe, items)
-        order = np.lexsort((-odds, owners))
-        best = order[np.diff(owners[order], prepend=-1) > 0]
+        best = leaders(odds, owners)
         yield from zip(
             (owners[best] + index.starts[i]).tolist(),
             (regions.regions[items[best]] + index.region_starts[i]).tolist(),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.columns import Floats, Rows, from_fixed, leaders
 from cbir.search.index.finding import find_regions
 from cbir.search.index.snapshot import Index
 
@@ -68,14 +68,12 @@ class Regions:
         """Of the regions that are one thing under several labels, only the likeliest."""
         twinned = np.flatnonzero(self["twin"])
         things = self.slots.take(twinned) << 8 | self["twin"].take(twinned)
-        order = np.lexsort((-self.belief.take(twinned), things))
-        kept = np.ones(len(self), bool)
-        kept[twinned[order]] = np.diff(things[order], prepend=-1) != 0
+        kept = self["twin"] == 0
+        kept[twinned.take(leaders(self.belief.take(twinned), things))] = True
         return self.take(np.flatnonzero(kept))
 
     def best_only(self) -> Regions:
-        order = np.lexsort((-self.belief, self.slots))
-        return self.take(order[np.diff(self.slots[order], prepend=-1) > 0])
+        return self.take(leaders(self.belief, self.slots))
 
     def weighed(self, factor: Floats, floor: float) -> Regions:
         """With each belief multiplied, and without the regions that then fall below `floor`."""
