@@ -97,7 +97,7 @@ def explain(scorer: Scorer, ontology: Ontology, query: Query, rows: Rows) -> lis
         case tree.Count(block) | tree.Amount(block):
             children = [explain(scorer, ontology, block, rows)]
         case Block(Concept() as concept, None):
-            seen = scorer.lookups.detected(concept).take(rows) >= scores
+            seen = scorer.lookups.detected(concept, rows) >= scores
             if 0 < len(concept.definitions) <= 3:
                 children = [explain(scorer, ontology, x, rows) for x in concept.definitions]
         case Block(noun, test) if test:

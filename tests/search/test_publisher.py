@@ -6,6 +6,8 @@ import pytest
 
 from cbir.search import publisher
 from cbir.search.index import manifest, snapshot
+from cbir.search.index.columns import from_fixed
+from cbir.search.index.scores import strongest
 from indexer import catalogue
 from indexer.models import Change, Photo
 from tests.library import add_photo, findings, region
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 def dogs():
     index = publisher.current()
-    ids, scores = index.fact("id"), index.scores(["object:dog"])
+    ids, scores = index.fact("id"), from_fixed(strongest(index, ["object:dog"]))
     return sorted((int(ids[row]), round(float(scores[row]), 2)) for row in index.rows)
 
 
@@ -131,4 +133,4 @@ def test_a_search_under_way_outlives_a_rebuild():
     before = publisher.current()
     publisher.rebuild()
     assert before.segments[0].name != publisher.current().segments[0].name
-    assert before.scores(["object:dog"]) == pytest.approx([0.9], abs=1e-3)
+    assert from_fixed(strongest(before, ["object:dog"])) == pytest.approx([0.9], abs=1e-3)

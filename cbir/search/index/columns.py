@@ -16,6 +16,7 @@ from safetensors.numpy import save
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]  # 32-bit, which the stubs cannot follow
+Fixed: TypeAlias = NDArray[np.uint16]
 Rows: TypeAlias = NDArray[np.intp]
 
 # Fractions are 16-bit fixed point, which NumPy compares and widens much faster than half floats.
@@ -56,11 +57,13 @@ def read(memory: mmap.mmap) -> Columns:
     }
 
 
-def to_fixed(fractions: NDArray[Any]) -> NDArray[np.uint16]:
-    return np.rint(np.nan_to_num(fractions.astype(np.float32)).clip(0, 1) * ONE).astype(np.uint16)
+def to_fixed(fractions: NDArray[Any]) -> Fixed:
+    scaled = np.multiply(fractions, ONE, dtype=np.float32)
+    # Unlike `clip`, `fmax` turns NaN into 0.
+    return np.rint(np.minimum(np.fmax(scaled, 0), ONE)).astype(np.uint16)
 
 
-def from_fixed(fixed: NDArray[np.uint16]) -> Floats:
+def from_fixed(fixed: Fixed) -> Floats:
     return fixed * np.float32(1 / ONE)
 
 

@@ -9,9 +9,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cbir.search.index.columns import ONE, Rows, runs
+from cbir.search.index.columns import ONE, Fixed, Rows, runs
+from cbir.search.index.entries import Entries
 from cbir.search.index.segment import Span
 from cbir.search.index.snapshot import Index, split
 
@@ -21,7 +21,7 @@ FEW = 0.12  # of a segment's photos: for more, it is quicker to read all of a la
 class Found(NamedTuple):
     slots: Rows  # each region's photo, as a position in the rows that were asked for
     ids: Rows
-    probabilities: NDArray[np.uint16]
+    probabilities: Fixed
 
     def take(self, chosen: Rows) -> Found:
         return Found._make(column.take(chosen) for column in self)
@@ -73,20 +73,12 @@ def _seek(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
 
 
 def _scan(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
-    owners, probabilities = (
-        np.concatenate([index.segments[i].columns[name][span.entries] for i, span, _ in parts])
-        for name in ("region.row", "region.probability")
-    )
-    numbers, firsts, ends = np.array([(i, x.entries.start, x.entries.stop) for i, x, _ in parts]).T
-    sizes = ends - firsts
-    at = np.flatnonzero(probabilities >= floor)
-    each = np.diff(at.searchsorted(np.cumsum(sizes)), prepend=0)
+    entries = Entries(index, "region", [(i, span.entries) for i, span, _ in parts], floor)
     # Slots count from 1 here, so that 0 can stand for a photo that was not asked for.
-    low, high = index.starts[numbers[0]], index.starts[numbers[-1] + 1]
+    low, high = index.starts[parts[0].segment], index.starts[parts[-1].segment + 1]
     asked = slice(parts[0].photos.start, parts[-1].photos.stop)
     slot_of = np.zeros(high - low, np.int32)
     slot_of[rows[asked] - low] = np.arange(asked.start + 1, asked.stop + 1)
-    slots = slot_of.take((index.starts.take(numbers) - low).repeat(each) + owners.take(at))
-    shifts = index.region_starts.take(numbers) + firsts - (np.cumsum(sizes) - sizes)
-    found = Found(slots - np.intp(1), at + shifts.repeat(each), probabilities.take(at))
+    slots = slot_of.take(entries.rows - low)
+    found = Found(slots - np.intp(1), entries.region_ids(), entries.values)
     return found.take(np.flatnonzero(slots > 0))

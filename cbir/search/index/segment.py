@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import columns
-from cbir.search.index.columns import ONE, Floats, from_fixed
+from cbir.search.index.columns import ONE
 
 CAPACITY = 32_768  # photos; rows are 16-bit, and a segment is built in memory
 TABLES = "score", "region"
@@ -62,18 +62,6 @@ class Segment:
             else:
                 spans.append(Span(slice(start, stop), None))
         return spans
-
-    def fold_scores(self, labels: Collection[str], combine: np.ufunc, into: Floats) -> None:
-        rare = []
-        for entries, by_row in self.spans("score", labels):
-            if by_row is None:
-                rare.append(entries)
-            else:
-                combine(into, from_fixed(by_row), out=into)
-        if rare:
-            rows, values = self.columns["score.row"], self.columns["score.value"]
-            owners = np.concatenate([rows[entries] for entries in rare], dtype=np.intp)
-            combine.at(into, owners, from_fixed(np.concatenate([values[x] for x in rare])))
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:
         """Which photos have `text` in that field."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import manifest
-from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.columns import Rows
 from cbir.search.index.segment import Segment
 
 # What reading a missing, cut or garbled file can raise.
@@ -46,15 +46,6 @@ class Index:
     def rows_of(self, photo_ids: Collection[int]) -> Rows:
         """The rows of those of these photos that are in the index, in the order of rows."""
         return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
-
-    def scores(
-        self, labels: Collection[str], combine: np.ufunc = np.maximum, into: Floats | None = None
-    ) -> Floats:
-        """For each row, its scores for these labels, combined with each other and with `into`."""
-        combined = np.zeros(self.size, np.float32) if into is None else into
-        for segment, rows in self if labels else ():
-            segment.fold_scores(labels, combine, combined[rows])
-        return combined
 
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:
         """A column's values for regions that are ordered by photo."""

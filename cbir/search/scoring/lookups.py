@@ -10,7 +10,8 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.columns import ONE, Fixed, Floats, Rows, from_fixed, to_fixed
+from cbir.search.index.scores import strongest
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
 from cbir.search.scoring import metadata
@@ -27,17 +28,15 @@ class Lookups:
     def __init__(self, index: Index, likeness: Likeness) -> None:
         self.index, self.likeness = index, likeness
         self._columns: LRUCache[object, NDArray[Any]] = LRUCache(
-            max(MOST_BYTES // (4 * index.size + 1), 4)
+            max(MOST_BYTES // (2 * index.size + 1), 4)
         )
 
-    def detected(self, noun: Noun) -> Floats:
+    def detected(self, noun: Noun, rows: Rows) -> Floats:
         """What the noun's detectors say, its definitions aside."""
-        if isinstance(noun, Phrase):
-            return self._once(noun, lambda: self.likeness.phrase(noun.text))
-        return self._once(noun, lambda: testimony(self.index, self.likeness, noun))
+        return from_fixed(self._detected(noun).take(rows))
 
-    def measured(self, measure: str) -> Floats:
-        return self._once(measure, lambda: self.index.scores([measure]))
+    def measured(self, measure: str, rows: Rows) -> Floats:
+        return from_fixed(self._once(measure, lambda: strongest(self.index, [measure])).take(rows))
 
     def holds(self, condition: metadata.Condition) -> Mask:
         return self._once(condition, lambda: metadata.holds(condition, self.index))
@@ -69,9 +68,14 @@ class Lookups:
         return None
 
     def _ways_to_show(self, noun: Noun, floor: float) -> Iterator[Mask | None]:
-        yield self.detected(noun) >= floor
+        yield self._detected(noun) >= int(floor * ONE)
         for definition in noun.definitions if isinstance(noun, Concept) else ():
             yield self._possible(definition, floor)
+
+    def _detected(self, noun: Noun) -> Fixed:
+        if isinstance(noun, Phrase):
+            return self._once(noun, lambda: to_fixed(self.likeness.phrase(noun.text)))
+        return self._once(noun, lambda: testimony(self.index, self.likeness, noun))
 
     def _once(self, key: object, column: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         if key not in self._columns:

@@ -73,8 +73,7 @@ class Scorer:
             case tree.Count() | tree.Amount():
                 return self._quantity(query, rows, floor)
             case tree.Range(measure, low, high):
-                values = self.lookups.measured(measure).take(rows)
-                return soft.within(values, low, high, RANGE_DOUBT)
+                return soft.within(self.lookups.measured(measure, rows), low, high, RANGE_DOUBT)
             case tree.Like():
                 return self.likeness.score(query, rows, floor)
             case _:
@@ -82,8 +81,7 @@ class Scorer:
 
     def presence(self, noun: Noun, rows: Rows, floor: float = 0) -> Floats:
         """The probability that each photo shows the noun at all."""
-        scores = self.lookups.detected(noun).take(rows)
-        np.minimum(scores, 1, out=scores)  # a sum of rounded probabilities can pass it
+        scores = self.lookups.detected(noun, rows)
         for definition in noun.definitions if isinstance(noun, Concept) else ():
             np.maximum(scores, self.score(definition, rows, floor), out=scores)
         if floor <= UNSEEN:

@@ -29,7 +29,7 @@ def sighted(lookups: Lookups, concept: Concept, rows: Rows, floor: float) -> Reg
 
 def _with_stand_ins(lookups: Lookups, concept: Concept, found: Regions, floor: float) -> Regions:
     rows, best = found.rows, found.best()
-    there = lookups.detected(concept).take(rows).clip(max=1)
+    there = lookups.detected(concept, rows)
     missed = np.flatnonzero((best < UNSURE) & (there > best + ROUNDING) & (there >= floor))
     if not len(missed):
         return found

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
-from cbir.search.index.columns import Floats
+from cbir.search.index.columns import Fixed, to_fixed
+from cbir.search.index.scores import strongest, summed
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
 from indexer.vision.evidence import kind_of
@@ -19,6 +20,7 @@ THOROUGH = ("object", "face", "stuff")
 CLASSIFIER, SCENE, TAUGHT = "imagenet", "scene", "taught"
 # The classifier is not calibrated. Beside a detector that is, it counts for this much when sure.
 SECOND_OPINION = 0.75
+MURMUR = 0.03  # a class that scores less adds nothing to a second opinion
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,15 @@ def _witnesses(detectors: tuple[str, ...], narrower: tuple[str, ...]) -> Witness
     return Witnesses(dict(by_kind), own)
 
 
-def testimony(index: Index, likeness: Likeness, concept: Concept) -> Floats:
+def testimony(index: Index, likeness: Likeness, concept: Concept) -> Fixed:
     """For each row, the probability that the concept's most confident kind of detector gives."""
     found = witnesses(concept)
+    column = strongest(index, found.of(*found.by_kind.keys() - {CLASSIFIER, SCENE, TAUGHT}))
     # The classifier's classes exclude each other, as do scenes, so their probabilities add up.
-    scores = index.scores(found.of(CLASSIFIER), np.add)
-    if found.of(CLASSIFIER) and found.own.intersection((*THOROUGH, SCENE)):
-        scores *= scores
-        scores *= np.float32(SECOND_OPINION)
-    if scenes := found.of(SCENE):
-        np.maximum(scores, index.scores(scenes, np.add), out=scores)
-    index.scores(found.of(*found.by_kind.keys() - {CLASSIFIER, SCENE, TAUGHT}), into=scores)
-    return reduce(np.maximum, map(likeness.taught, found.of(TAUGHT)), scores)
+    for kind in found.by_kind.keys() & {CLASSIFIER, SCENE}:
+        seconding = kind == CLASSIFIER and found.own.intersection((*THOROUGH, SCENE))
+        rows, scores = summed(index, found.of(kind), MURMUR if seconding else 0)
+        np.maximum.at(column, rows, to_fixed(SECOND_OPINION * scores**2 if seconding else scores))
+    for label in found.of(TAUGHT):
+        np.maximum(column, to_fixed(likeness.taught(label)), out=column)
+    return column

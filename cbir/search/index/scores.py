@@ -1,0 +1,47 @@
+"""Every photo's score for some labels, in fixed point, which halves the memory to go through."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+
+from cbir.search.index.columns import ONE, Fixed, Floats, Rows, from_fixed
+from cbir.search.index.entries import Entries
+from cbir.search.index.snapshot import Index
+
+
+def strongest(index: Index, labels: Collection[str]) -> Fixed:
+    """For each row, its greatest score for any of the labels."""
+    column = np.zeros(index.size, np.uint16)
+    rare = []
+    for i, (segment, rows) in enumerate(index if labels else ()):
+        for entries, by_row in segment.spans("score", labels):
+            if by_row is None:
+                rare.append((i, entries))
+            else:
+                np.maximum(column[rows], by_row, out=column[rows])
+    if rare:
+        found = Entries(index, "score", rare, 0)
+        np.maximum.at(column, found.rows, found.values)
+    return column
+
+
+def summed(index: Index, labels: Collection[str], least: float = 0) -> tuple[Rows, Floats]:
+    """The rows that score `least` for any of the labels, and the sum of those scores.
+
+    A row may come more than once.
+    """
+    spans = [
+        (i, span.entries)
+        for i, segment in enumerate(index.segments)
+        for span in segment.spans("score", labels)
+    ]
+    if not spans:
+        return np.zeros(0, np.intp), np.zeros(0, np.float32)
+    found = Entries(index, "score", spans, int(least * ONE))
+    if len(labels) == 1:
+        return found.rows, from_fixed(found.values)
+    totals = np.zeros(index.size, np.float32)
+    np.add.at(totals, found.rows, from_fixed(found.values))
+    return found.rows, totals.take(found.rows)
