@@ -14,6 +14,7 @@ from indexer.models import Folder, locked
 from indexer.walking import Walk, lineage
 
 OFFLINE = "is missing or holds no photos. Connect its drive or share, or forget what is offline."
+STALLED = "It has stopped answering. Check its drive or share, and any that are inside it."
 
 
 class Absences:
@@ -56,6 +57,8 @@ class Absences:
             yield from files.filter(directory__in=directories)
 
     def _problem(self, unplugged: list[str]) -> str:
+        if self._walk.stalled:
+            return STALLED
         unreadable = self._walk.unreadable
         if unreadable == [""] and not os.path.exists(self._folder.root):  # noqa: PTH110
             return f"It {OFFLINE}"

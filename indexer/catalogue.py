@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
@@ -27,6 +28,7 @@ from indexer.models import (
     State,
     locked,
 )
+from indexer.stalls import Stalled, patiently
 from indexer.vision.evidence import Findings, merge
 
 
@@ -116,8 +118,9 @@ def _photos_by_state() -> Counter[str]:
 def original(photo: Photo) -> Path:
     """A file that holds the photo: its main one if that can be reached."""
     for file in photo.files.select_related("folder").order_by("spare", "paired")[:20]:
-        if file.location.is_file():
-            return file.location
+        with suppress(Stalled):  # or a few downloads would hold all of a server's threads
+            if patiently(file.location.parent, file.location.is_file):
+                return file.location
     raise PhotoOffline(f"{photo.path} cannot be reached. Is its drive or share connected?")
 
 

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from indexer import filing, jobs
 from indexer.catalogue import note_changes
 from indexer.formats import CAMERA_SUFFIXES, RAW_SUFFIXES, split_suffix
 from indexer.models import File, Folder, State, locked
+from indexer.stalls import patiently
 
 HEAD_BYTES = 1 << 16  # every kind of camera file has its EXIF near the start
 EXIF_DATE = re.compile(rb"(\d{4}):(\d\d):(\d\d) \d\d:\d\d:\d\d")
@@ -29,14 +31,18 @@ def partners(names: Iterable[str]) -> dict[str, str]:
 
 
 def repair(folder: Folder, directory: str, wanted: Mapping[str, str]) -> None:
-    """Give each of these RAW files the partner that is named, or none for an empty name."""
+    """Give each of these RAW files the partner that is named, or none for an empty name.
+
+    Raises `Stalled`.
+    """
     places = [(directory, name) for name in (*wanted, *wanted.values())]
     rows = filing.files_at(folder, places).select_related("folder", "photo")
     locations = {file.name: file.location for file in rows}
     pairs = {
         raw: partner
         for raw, partner in wanted.items()
-        if {raw, partner} <= locations.keys() and _one_shot(locations[raw], locations[partner])
+        if {raw, partner} <= locations.keys()
+        and patiently(folder.root, partial(_one_shot, locations[raw], locations[partner]))
     }
     with locked():
         files = {file.name: file for file in rows.all()}

@@ -10,6 +10,7 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from django.conf import settings
@@ -21,7 +22,8 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.filing import Place
 from indexer.models import File, Folder, locked
-from indexer.walking import Listing, Stamp, Walk
+from indexer.stalls import Stalled, patiently
+from indexer.walking import Listing, Stamp, Walk, real_path
 
 
 class Known(NamedTuple):
@@ -34,7 +36,7 @@ class Known(NamedTuple):
 def scan(quiet_seconds: float = 0) -> dict[Folder, Walk]:
     """Files written in the last `quiet_seconds` may still be arriving, and are left for now."""
     listed = folders.listed()
-    elsewhere = [settings.DATA_DIR, *(folder.root for folder in listed)]
+    elsewhere = [os.path.realpath(settings.DATA_DIR), *(real_path(each.root) for each in listed)]
     walks = {folder: Walk(folder.root, folder.excludes, elsewhere) for folder in listed}
     absences = {folder: Absences(folder, walk) for folder, walk in walks.items()}
     scanner = Scanner(quiet_seconds)
@@ -65,7 +67,14 @@ class Scanner:
 
     def survey(self, folder: Folder, walk: Walk, found: Callable[[str, set[str]], None]) -> None:
         """`found` hears of each directory that has photos, and of the known ones that it lacks."""
-        for listings in chunks(walk, 50):
+        try:
+            if not walk.stalled:
+                self._survey(folder, walk, found)
+        except Stalled:
+            walk.give_up()
+
+    def _survey(self, folder: Folder, walk: Walk, found: Callable[[str, set[str]], None]) -> None:
+        for listings in walk:
             known = _known(folder, listings)
             differing, returned = {}, []
             for directory, files in listings:
@@ -122,12 +131,11 @@ class Scanner:
         wanted = {stamp[:2] for stamp in stamps} - self._departed.keys()
         sizes, times = {size for size, _ in wanted}, {modified for _, modified in wanted}
         alike = File.objects.filter(size__in=sizes).exclude(folder__path="")
-        for file in alike.filter(modified__in=times, id__lte=self._last_id).select_related(
-            "folder"
-        ):
+        alike = alike.filter(modified__in=times, id__lte=self._last_id)
+        for file in alike.select_related("folder"):
             if (key := (file.size, file.modified)) in wanted:
                 departed = self._departed.setdefault(key, {})
-                if not os.path.exists(file.location):  # noqa: PTH110 - never raises
+                if _has_left(file):
                     departed.setdefault(file.name, []).append(file.id)
 
     def _moved(self, name: str, stamp: Stamp) -> File | None:
@@ -143,6 +151,13 @@ class Scanner:
         if not departed[former]:
             del departed[former]
         return file if file and (former == name or not filing.has_copies(file)) else None
+
+
+def _has_left(file: File) -> bool:
+    try:
+        return not patiently(file.folder.root, partial(os.path.exists, file.location))
+    except Stalled:  # its folder may not be the one in hand
+        return False
 
 
 def _stamp(file: File) -> Stamp:

@@ -18,6 +18,7 @@ from django.utils import timezone
 from indexer import housekeeping, jobs, leases, scanning
 from indexer.errors import IndexerError
 from indexer.models import Folder, Library, Stage, locked
+from indexer.stalls import working_time
 from indexer.storage import storage_errors
 from indexer.walking import Walk
 from indexer.worker import Worker
@@ -82,13 +83,13 @@ class Supervisor:
             jobs.queue_overdue()
             housekeeping.tidy()
             self._tidied = time.monotonic()
-        started = timezone.now()
-        Library.set(next_scan=started + timedelta(hours=1))
+        started = working_time()
+        Library.set(next_scan=timezone.now() + timedelta(hours=1))
         try:
             self._walks = scanning.scan(QUIET_SECONDS)
         finally:
-            rest = (timezone.now() - started) / SCAN_SHARE
-            due = timezone.now() + max(rest, timedelta(seconds=settings.SCAN_INTERVAL))
+            rest = (working_time() - started) / SCAN_SHARE
+            due = timezone.now() + timedelta(seconds=max(rest, settings.SCAN_INTERVAL))
             with locked():
                 Library.objects.exclude(next_scan=None).update(next_scan=due)
         if not leases.unfinished().exists():
@@ -96,9 +97,9 @@ class Supervisor:
         return False
 
     def _peek(self) -> None:
-        if (started := time.monotonic()) >= self._next_peek:
+        if (started := working_time()) >= self._next_peek:
             scanning.peek(self._walks, QUIET_SECONDS)
-            rest = (time.monotonic() - started) / SCAN_SHARE
+            rest = (working_time() - started) / SCAN_SHARE
             self._next_peek = started + max(rest, settings.SCAN_INTERVAL / PEEKS_A_SCAN)
 
     def _repeat(self, step: Callable[[], bool]) -> None:

@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import psutil
 
 from indexer import excludes, paths
+from indexer.chunks import chunks
 from indexer.formats import SUFFIXES, split_suffix
+from indexer.stalls import Stalled, patiently
 
 # What NAS systems, Windows, macOS and Lightroom keep beside photos.
 HOUSEKEEPING = frozenset(
@@ -28,6 +31,7 @@ HOUSEKEEPING_SUFFIX = ".lrdata"
 APPLE_LIBRARY, APPLE_ORIGINALS = ".photoslibrary/", ("originals", "Masters")
 JUNCTION = 0xA0000003  # `stat.IO_REPARSE_TAG_MOUNT_POINT`, which only Windows has
 STALE = -1  # no directory's time
+T = TypeVar("T")
 
 
 class Stamp(NamedTuple):
@@ -61,47 +65,74 @@ def lineage(path: str) -> list[str]:
     return ["", *(path[: end + 1] for end, letter in enumerate(path) if letter == "/"), path]
 
 
+def real_path(root: Path) -> str:
+    """With its links followed, if its share answers."""
+    try:
+        return patiently(root, partial(os.path.realpath, root))
+    except Stalled:
+        return str(root)
+
+
 class Walk:
-    """Follows links, but enters no directory twice, and none of those in `elsewhere`.
+    """Follows links, but enters no directory twice, and none of the real paths in `elsewhere`.
 
     Iterated again, it lists only the directories that are new, or whose entries have changed.
     """
 
-    def __init__(self, root: Path, patterns: Sequence[str], elsewhere: Collection[Path]) -> None:
-        self.root = root
+    def __init__(self, root: Path, patterns: Sequence[str], elsewhere: Collection[str]) -> None:
+        self.root, self._real_root = root, real_path(root)
+        self.stalled = False
         # These hold paths within the root, as `File` stores them.
         self.unreachable: set[str] = set()  # there, but they cannot be read or lead nowhere
         self.unreadable: list[str] = []  # the directories among them that refused to be listed
         self.mounts: set[str] = set()
         self.barren = {""}  # the root, links and mounts with no photo: so looks an unplugged drive
         self._excluded = excludes.matcher(patterns)
-        self._elsewhere = {os.path.realpath(path) for path in (root, *elsewhere)}
+        self._elsewhere = {self._real_root, *elsewhere}
         self._mount_points = {drive.mountpoint for drive in psutil.disk_partitions(all=True)}
         # By path within the root: the real path, and its time of change when it was listed.
-        self._listed: dict[str, tuple[str, int | None]] = {"": (os.path.realpath(root), STALE)}
+        self._listed: dict[str, tuple[str, int | None]] = {"": (self._real_root, STALE)}
         self._directories: list[tuple[str, str]] = []
         self._links: list[tuple[str, str]] = []
+        self._steps = 0  # which tell a slow share from a stalled one
 
-    def __iter__(self) -> Iterator[Listing]:
-        self._directories = [
-            (directory, real)
-            for directory, (real, changed) in self._listed.items()
-            if _changed(real) != changed
-        ]
-        while self._directories or self._links:
-            if self._directories:
-                yield from self._list(*self._directories.pop())
-            else:
-                self._follow(*self._links.pop())
+    def __iter__(self) -> Iterator[list[Listing]]:
+        """A few directories at a time. Raises `Stalled`."""
+        batches = chunks(self._listings(), 50)
+        while batch := patiently(self.root, lambda: next(batches, None), lambda: self._steps):
+            yield batch
+
+    def give_up(self) -> None:
+        """After a stall. Whatever has not been found by now is out of reach, and not deleted."""
+        self.stalled = True
+        self.unreachable.add("")
 
     def come_back_to(self, stored: str) -> None:
         """List this directory next time too: a file that grows does not change its time."""
         directory = paths.on_disk(stored)
         self._listed[directory] = self._listed[directory][0], STALE
 
+    def _listings(self) -> Iterator[Listing]:
+        self._directories = [
+            (directory, real)
+            for directory, (real, changed) in self._counted(self._listed.items())
+            if _changed(real) != changed
+        ]
+        while self._directories or self._links:
+            self._steps += 1
+            if self._directories:
+                yield from self._list(*self._directories.pop())
+            else:
+                self._follow(*self._links.pop())
+
+    def _counted(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            self._steps += 1
+            yield item
+
     def _follow(self, directory: str, real: str) -> None:
         target = Path(real)
-        loops = Path(os.path.realpath(self.root)).is_relative_to(target)
+        loops = Path(self._real_root).is_relative_to(target)
         if not loops and self._elsewhere.isdisjoint(map(str, (target, *target.parents))):
             self._elsewhere.add(real)
             self.barren.add(paths.stored(directory))
@@ -115,13 +146,13 @@ class Walk:
             self.barren.add(stored)
         try:
             with os.scandir(real) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
+                entries = sorted(self._counted(listing), key=lambda entry: entry.name, reverse=True)
         except OSError:
             self.unreachable.add(stored)
             self.unreadable.append(stored)
             return
         found: dict[str, os.stat_result] = {}
-        for entry in entries:
+        for entry in self._counted(entries):
             try:
                 if status := self._visit(directory, entry):
                     found[entry.name] = status
