@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -25,10 +26,10 @@ FORMAT, MANIFEST = 1, "cbir-backup.json"
 EXAMPLES = "examples"  # the folder of pictures that saved searches may name
 
 
-def write(target: Path) -> list[str]:
+def write(target: Path, lost_examples: Mapping[Path, str] = {}) -> list[str]:
     """Safe while the library is in use. The file appears whole or not at all.
 
-    Says which uploads it lacks. An earlier backup may be all that is left of those, or of a
+    Says which pictures it lacks. An earlier backup may be all that is left of those, or of a
     library that now seems empty, and so is not overwritten.
     """
     if not (Photo.objects.exists() if target.exists() else _in_use()):
@@ -37,16 +38,16 @@ def write(target: Path) -> list[str]:
             "Check CBIR_DATA_DIR and CBIR_DATABASE_URL."
         )
     losses = list(audit.losses())
-    if losses and target.exists():
+    if target.exists() and (at_stake := losses or _held(target, lost_examples)):
         raise IndexerError(
-            f"{losses[0]} {target} may hold the only copy, so it was not overwritten. "
+            f"{at_stake[0]} {target} may hold the only copy, so it was not overwritten. "
             "Choose another name; `cbir check` lists all that is lost."
         )
     try:
         handle, name = tempfile.mkstemp(prefix=".cbir-backup-", dir=target.parent)
         try:
             with os.fdopen(handle, "wb") as file:
-                _pack(file)
+                _pack(file, left_out=lost_examples)
                 file.flush()
                 os.fsync(file.fileno())
             Path(name).replace(target)
@@ -56,7 +57,7 @@ def write(target: Path) -> list[str]:
         raise IndexerError(
             f"{target} cannot be written: {error.strerror}. Choose a folder with room."
         ) from error
-    return losses
+    return [*losses, *lost_examples.values()]
 
 
 def restore(source: Path, *, replace: bool) -> None:
@@ -80,7 +81,15 @@ def restore(source: Path, *, replace: bool) -> None:
     uploads.relocate()
 
 
-def _pack(file: IO[bytes]) -> None:
+def _held(earlier: Path, lost: Mapping[Path, str]) -> list[str]:
+    """Only these count, or one account's broken search would stop every nightly backup."""
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(earlier) as archive:
+        names = set(archive.namelist())
+        return [loss for path, loss in lost.items() if f"{EXAMPLES}/{path.name}" in names]
+    return []
+
+
+def _pack(file: IO[bytes], left_out: Collection[Path]) -> None:
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive, tables.snapshot():
         models = tables.models()
         manifest = {
@@ -89,7 +98,8 @@ def _pack(file: IO[bytes]) -> None:
             "columns": {label: list(tables.columns(model)) for label, model in models.items()},
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-        for path in (*_uploads(), *(settings.DATA_DIR / EXAMPLES).glob("*.png")):
+        examples = {*(settings.DATA_DIR / EXAMPLES).glob("*.png")}.difference(left_out)
+        for path in (*_uploads(), *sorted(examples)):
             with suppress(FileNotFoundError):  # removed since the snapshot began
                 archive.write(path, path.relative_to(settings.DATA_DIR))
         for label, model in models.items():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from cbir.saved.losses import lost_examples
 from indexer import backup
 from indexer.errors import IndexerError
 
@@ -16,7 +17,7 @@ from indexer.errors import IndexerError
 def command(file: Path, overwrite: bool) -> None:
     if file.exists() and not overwrite:
         raise IndexerError(f"{file} exists. Choose another name, or add --overwrite.")
-    for loss in backup.write(file):
+    for loss in backup.write(file, lost_examples()):
         click.echo(loss, err=True)
     size = file.stat().st_size / 1e6
     click.echo(f"Saved {click.format_filename(file)} ({size:,.1f} MB).")

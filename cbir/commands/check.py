@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from cbir.saved.losses import lost_examples
 from cbir.search import publisher
 from indexer import audit, report
 from indexer.storage import storage_errors
@@ -14,7 +15,7 @@ def command() -> None:
     audit.check_database()
     with storage_errors():
         repairs = [*audit.repair(), *publisher.audit()]
-    losses = list(audit.losses())
+    losses = [*audit.losses(), *lost_examples().values()]
     click.echo("\n".join([*repairs, *losses]) or "Nothing is wrong.")
     click.echo("\n".join(report.summary()))
     if losses:

@@ -1,11 +1,17 @@
 import json
+import os
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from cbir.accounts.models import Account, Token
+from cbir.commands import backup as backup_command
+from cbir.commands import check
 from cbir.saved.models import SavedSearch
+from cbir.search.likeness import uploads as examples
 from cbir.words import ground_taught
 from indexer import backup, catalogue, folders, tables, uploads
 from indexer.errors import IndexerError
@@ -99,3 +105,23 @@ def test_the_backup_that_holds_a_lost_upload_is_kept(saved, tmp_path):
     [loss] = backup.write(tmp_path / "other.zip")
     assert "'order-7' is missing" in loss
     assert zipfile.is_zipfile(tmp_path / "other.zip")
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda file: os.truncate(file, 100)])
+def test_the_backup_that_holds_a_lost_example_is_kept(saved, spoil):
+    def back_up(file):
+        return CliRunner().invoke(backup_command.command, [str(file), "--overwrite"])
+
+    example = examples.keep(jpeg(3))
+    SavedSearch.objects.create(account=Account.objects.owner(), name="Sofas", q=f"like:{example}")
+    assert back_up(saved).stderr == ""
+    before = saved.read_bytes()
+    spoil(examples.locate(example))
+
+    assert "not overwritten" in str(back_up(saved).exception)
+    assert saved.read_bytes() == before
+    for _ in range(2):  # the second replaces a backup that has nothing more
+        other = back_up(saved.with_name("other.zip"))
+        assert (other.exit_code, "'Sofas' is missing" in other.stderr) == (0, True)
+    checked = CliRunner().invoke(check.command)
+    assert (checked.exit_code, "'Sofas' is missing" in checked.stdout) == (1, True)
