@@ -20,6 +20,12 @@ class Page(Input):
     after = serializers.IntegerField(
         min_value=0, max_value=MAX_ID, default=0, help_text="Start after this id, as `next` does."
     )
+    count = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_ID,
+        required=False,
+        help_text="The first page's count, which `next` passes on so that rows are counted once.",
+    )
 
 
 class ById(BasePagination):
@@ -29,9 +35,11 @@ class ById(BasePagination):
         page = Page.read(request.query_params)
         start, limit = page["offset"], page["limit"]
         rows = list(queryset.filter(id__gt=page["after"]).order_by("id")[start : start + limit + 1])
-        self.count, self.next = queryset.count(), None
+        self.count = page["count"] if "count" in page else queryset.count()
+        self.next = None
         if rows[limit:]:
             url = remove_query_param(request.build_absolute_uri(), "offset")
+            url = replace_query_param(url, "count", self.count)
             self.next = replace_query_param(url, "after", rows[limit - 1].id)
         return rows[:limit]
 

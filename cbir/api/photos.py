@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.exceptions import NotFound
@@ -106,11 +106,12 @@ class PhotosView(generics.ListAPIView[Photo]):
         wanted, photos = PhotoFilter.read(self.request.query_params), Photo.objects.all()
         if "state" in wanted:
             photos = photos.filter(state=wanted["state"])
-        if "folder" in wanted:
-            photos = photos.filter(
-                id__in=File.objects.filter(folder=wanted["folder"]).values("photo")
-            )
-        return photos
+        if "folder" not in wanted:
+            return photos
+        files = File.objects.filter(folder=wanted["folder"])
+        if "count" in self.request.query_params:  # a later page, which need not list them all
+            return photos.filter(Exists(files.filter(photo=OuterRef("pk"))))
+        return photos.filter(id__in=files.values("photo"))
 
     def get_serializer_context(self) -> dict[str, Any]:
         return Signing.context_for(self.request)

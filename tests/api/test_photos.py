@@ -30,7 +30,7 @@ def test_paging_skips_nothing_when_an_earlier_row_goes(viewer):
     second = viewer.get(first["next"]).json()
 
     assert [photo["id"] for photo in first["results"] + second["results"]] == ids[1:]
-    assert second["next"] is None
+    assert (second["count"], second["next"]) == (5, None)
 
 
 def test_one_photo_has_its_metadata_and_all_that_was_seen(viewer):

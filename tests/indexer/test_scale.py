@@ -2,9 +2,11 @@
 
 import itertools
 
+import pytest
 from django.db import connection
 from django.db.backends.signals import connection_created
 
+from cbir.accounts.models import Account
 from indexer import catalogue, jobs, leases, uploads
 from indexer.models import Content, File, Folder, Job, Photo, Stage, State
 from indexer.progress import progress
@@ -74,3 +76,14 @@ def test_the_status_does_not_count_finished_photos_one_by_one(library):
     crowd(State.STUDIED)
     assert steps(progress) < CROWD
     assert progress()["studied"] == CROWD
+
+
+@pytest.mark.parametrize("query", ["", "state=studied", "folder={}"])
+def test_a_later_page_of_photos_reads_only_its_own_rows(library, client, query):
+    crowd(State.STUDIED)
+    client.force_login(Account.objects.owner())
+    query = query.format(Folder.objects.get(path="").id)
+    following = client.get(f"/api/v1/photos/?limit=2&{query}").json()["next"]
+    assert steps(lambda: client.get(following)) < CROWD
+    page = client.get(following).json()
+    assert (len(page["results"]), page["count"]) == (2, CROWD)
