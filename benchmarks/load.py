@@ -15,7 +15,8 @@ import click
 import numpy as np
 
 from benchmarks.features import SENTENCES
-from benchmarks.serving import Client, Server, seconds, serving
+from benchmarks.serving import Client, Server, serving
+from benchmarks.stopwatch import seconds
 
 CLIENTS = 8
 QUERIES = [query for kind in ("Word", "Count", "Colour and place") for query in SENTENCES[kind]]

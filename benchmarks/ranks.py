@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import io
-import time
 from collections.abc import Collection
 
 from PIL import Image
 
+from benchmarks import stopwatch
 from cbir.search import matching_ids, search
 from cbir.search.likeness import uploads
 from indexer.models import Photo
@@ -22,9 +22,7 @@ def ranked(query: str, left_out: Collection[int] = ()) -> list[int]:
 
 
 def seconds(query: str) -> float:
-    started = time.perf_counter()
-    search(query)
-    return time.perf_counter() - started
+    return stopwatch.seconds(search, query)
 
 
 def uploaded(image: Image.Image) -> str:

@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +16,7 @@ from typing import TypeVar
 import click
 from django.conf import settings
 
+from benchmarks.stopwatch import Stopwatch
 from cbir.install import prepare
 from indexer import catalogue, folders, scanning
 
@@ -64,12 +64,11 @@ def _write(path: Path, number: int) -> None:
 
 
 def _timed(what: str, work: Callable[[], T]) -> T:
-    started, cpu = time.perf_counter(), time.process_time()
-    result = work()
-    seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
+    with Stopwatch() as watch:
+        result = work()
     counts = catalogue.status()
     click.echo(
-        f"{what:22} {seconds:7.2f} s ({cpu:.2f} s of CPU);"
+        f"{what:22} {watch.seconds:7.2f} s ({watch.cpu_seconds:.2f} s of CPU);"
         f" {counts['photos']:,} files, {counts['offline']:,} offline"
     )
     return result

@@ -1,4 +1,4 @@
-"""A real server on the library in CBIR_DATA_DIR, and a stopwatch."""
+"""A real server on the library in CBIR_DATA_DIR."""
 
 from __future__ import annotations
 
@@ -6,24 +6,20 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import psutil
 import requests
 
+from benchmarks.stopwatch import seconds
+
 CBIR = sys.executable, "-m", "cbir"
 
 
 def cbir(*args: str) -> str:
     return subprocess.run([*CBIR, *args], check=True, capture_output=True, text=True).stdout.strip()
-
-
-def seconds(work: Callable[..., object], *args: object) -> float:
-    started = time.perf_counter()
-    work(*args)
-    return time.perf_counter() - started
 
 
 class Client:

@@ -6,7 +6,6 @@ TOPICS is a file as `cbir evaluate` reads it, and WORDS are the queries of some 
 from __future__ import annotations
 
 import random
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +16,7 @@ import numpy as np
 from django.db import transaction
 
 from benchmarks import ranks
+from benchmarks.stopwatch import Stopwatch
 from cbir.search import evaluation, matching_ids, publisher, search
 from cbir.search.evaluation import Topic, read_topics
 from cbir.teaching import judging, review
@@ -113,12 +113,11 @@ def _chosen(topics: Path, words: tuple[str, ...]) -> list[Topic]:
 
 def _taught(topic: Topic, shown: list[int], left_out: list[int] | None = None) -> list[float]:
     with _undone():
-        started = time.perf_counter()
-        _teach(topic, shown)
-        search(topic.query)
-        seconds = time.perf_counter() - started
+        with Stopwatch() as watch:
+            _teach(topic, shown)
+            search(topic.query)
         unseen = [*(left_out or shown), *topic.unjudged]
-        return [*evaluation.quality(topic.query, set(topic.relevant), unseen), seconds]
+        return [*evaluation.quality(topic.query, set(topic.relevant), unseen), watch.seconds]
 
 
 def _teach(topic: Topic, shown: list[int]) -> str:
