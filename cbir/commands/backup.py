@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cbir.saved.losses import lost_examples
+from cbir.commands._losses import lost_examples
 from indexer import backup
 from indexer.errors import IndexerError
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from cbir.saved.losses import lost_examples
+from cbir.commands._losses import lost_examples
 from cbir.search import publisher
 from indexer import audit, report
 from indexer.storage import storage_errors
