@@ -13,6 +13,8 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 _UNSAFE = re.compile("[%\udc80-\udcff]")
+_SYNTAX = re.compile(r'[\x00-\x1f\x7f\ud800-\udfff"*/:<>?\\|]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)  # of Windows
 
 
 def stored(path: str | os.PathLike[str]) -> str:
@@ -32,6 +34,12 @@ def shown(text: str) -> str:
 def readable(path: str | os.PathLike[str]) -> str:
     """A path as text, even one whose bytes are not UTF-8."""
     return shown(stored(path))
+
+
+def portable(name: str) -> str:
+    """A file's name, without what a header, an archive or any system would take as syntax."""
+    name = _SYNTAX.sub("_", name)
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def folded(text: str) -> str:

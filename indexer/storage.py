@@ -1,4 +1,4 @@
-"""One clear message for a disk that is full or a database that is damaged or cannot be written."""
+"""When storage fails: a power cut, a full disk, or a database that is damaged or out of reach."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from indexer.errors import IndexerError
 
@@ -32,6 +32,21 @@ def damaged_database(reason: str) -> str:
         f"The database is damaged ({' '.join(reason.split())}). Move {settings.DATA_DIR} "
         "aside, then run `cbir restore` with a backup, or `cbir index` to start again."
     )
+
+
+@contextmanager
+def durably() -> Iterator[None]:
+    """What is committed in here outlasts a power cut, which SQLite's last commits may not."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:  # where nothing commits
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA synchronous").fetchone()
+        cursor.execute("PRAGMA synchronous=FULL")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA synchronous={usual}")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Photo, locked
-from indexer.storage import storage_errors
+from indexer.storage import durably, storage_errors
 
 MAX_ID_LENGTH, MAX_NAME_BYTES = 200, 200
 
@@ -41,7 +41,8 @@ def add(external_id: str, name: str, data: bytes) -> tuple[Photo, bool]:
         )
         try:
             _write(file.location, data)
-            created = _catalogue(file, external_id)
+            with durably():  # the file that this one replaces is deleted straight after
+                created = _catalogue(file, external_id)
         except BaseException:
             shutil.rmtree(file.location.parent, ignore_errors=True)
             raise
@@ -52,7 +53,7 @@ def add(external_id: str, name: str, data: bytes) -> tuple[Photo, bool]:
 def remove(photo: Photo) -> None:
     if photo.external_id is None:
         raise IndexerError("Only uploads can be removed. Delete this file from its folder instead.")
-    with locked():
+    with durably(), locked():
         _delete_files(photo)
         filing.settle([photo.id])
         housekeeping.purge([photo.id])
@@ -101,5 +102,5 @@ def _write(path: Path, data: bytes) -> None:
 
 def _plain(name: str) -> str:
     """The end of the given name, made safe to create on any system."""
-    name = re.sub('[\0-\x1f\x7f\ud800-\udfff<>:"|?*]', "_", re.split(r"[/\\]", name)[-1])
+    name = paths.portable(re.split(r"[/\\]", name)[-1].strip(". "))
     return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").strip(". ") or "photo"

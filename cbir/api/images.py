@@ -18,7 +18,7 @@ from cbir.api.inputs import Input
 from cbir.api.photos import find_searchable
 from indexer import catalogue, thumbnails
 from indexer.errors import PhotoOffline
-from indexer.paths import readable
+from indexer.paths import portable, readable
 
 YEAR = 365 * 24 * 3600
 
@@ -86,6 +86,4 @@ class OriginalView(APIView):
 
 
 def download_name(path: Path) -> str:
-    """The file's name, without what a header, an archive or another system would take as syntax."""
-    name = readable(Path(path.name))
-    return "".join("_" if c in '"*/:<>?\\|\x7f' or c < " " else c for c in name)
+    return portable(readable(path.name))

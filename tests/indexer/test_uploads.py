@@ -1,6 +1,7 @@
 import pytest
+from django.db import connection
 
-from indexer import catalogue, uploads
+from indexer import catalogue, sql, uploads
 from indexer.errors import IndexerError, UnreadablePhoto
 from indexer.models import Content, Photo
 from tests.indexer.pictures import jpeg
@@ -42,3 +43,20 @@ def test_a_photo_in_a_folder_cannot_be_removed(library):
     with pytest.raises(IndexerError, match="Only uploads"):
         uploads.remove(Photo.objects.get())
     assert file.exists()
+
+
+@pytest.mark.parametrize(("name", "kept"), [("NUL.jpg", "_NUL.jpg"), ("null.jpg", "null.jpg")])
+def test_no_upload_is_named_like_a_device_of_windows(library, name, kept):
+    assert catalogue.original(uploads.add("one", name, jpeg())[0]).name == kept
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL syncs every commit")
+def test_a_file_is_deleted_only_after_a_commit_that_outlasts_a_power_cut(library, monkeypatch):
+    normal, full, levels = [(1,)], [(2,)], []
+    monkeypatch.setattr(
+        uploads.shutil, "rmtree", lambda *_, **__: levels.append(sql.rows("PRAGMA synchronous"))
+    )
+    uploads.add("one", "a.jpg", jpeg(1))
+    uploads.remove(uploads.add("one", "a.jpg", jpeg(2))[0])
+    monkeypatch.undo()
+    assert (levels, sql.rows("PRAGMA synchronous")) == ([full, full], normal)
