@@ -9,12 +9,12 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cbir.api.access import Viewers, ViewersRead
+from cbir.api.access import Viewers, ViewersRead, administers
 from cbir.api.inputs import Input, Probability, Reference
 from cbir.api.links import Links
 from cbir.api.serializers import Box, Output, PhotoSerializer, Share
@@ -186,7 +186,10 @@ class JudgementThumbnailView(APIView):
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     def get(self, request: Request, id: int) -> HttpResponse:
         """The copy that is kept of a judged picture."""
-        return HttpResponse(bytes(_judgement(id).picture), content_type="image/jpeg")
+        judgement = _judgement(id)
+        if review.has_left(judgement) and not administers(request):  # it may be private now
+            raise PermissionDenied("This photo has left the library. Ask an administrator.")
+        return HttpResponse(bytes(judgement.picture), content_type="image/jpeg")
 
 
 def _judgement(id: int) -> Judgement:

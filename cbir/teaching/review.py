@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from cbir.search import publisher
-from cbir.search.likeness import judges, learning, lessons
+from cbir.search.likeness import judges, learning, lessons, uploads
 from cbir.search.likeness.lessons import Lesson
 from cbir.search.likeness.scanning import scan_all
 from cbir.search.likeness.tables import vectors_at, with_vectors
@@ -63,6 +63,11 @@ def photos_of(judgements: Iterable[Judgement]) -> dict[str, int]:
     """By source, the id of a photo that still has the picture."""
     photos = Photo.objects.filter(content__digest__in={each.source for each in judgements})
     return dict(photos.order_by("-id").values_list("content__digest", "id"))
+
+
+def has_left(judgement: Judgement) -> bool:
+    """Whether its picture was a photo of the library's, and no longer is."""
+    return not uploads.ID.fullmatch(judgement.source) and not photos_of([judgement])
 
 
 def _lesson(word: str) -> Lesson:

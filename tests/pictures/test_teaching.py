@@ -9,7 +9,7 @@ from cbir.commands.teach import command
 from cbir.search.likeness import lessons
 from cbir.teaching.models import Judgement
 from cbir.words import store
-from indexer import catalogue
+from indexer import catalogue, folders
 from indexer.models import Photo
 from indexer.vision.arrays import unit
 from tests.library import findings, region
@@ -261,3 +261,11 @@ def test_no_correction_outlives_its_word(ask, admin, add):
 
 def test_a_word_that_is_not_text_is_refused(db):
     assert "is not UTF-8" in teach("caf\udce9").output
+
+
+def test_the_copy_of_a_photo_that_was_excluded_is_for_administrators_alone(ask, admin, viewer, ids):
+    taught = ask.teach("flipper", ids["cat"], ids["coffee"], ask.upload(sample("rocket")))
+    folders.set_excludes(folders.listed()[0], ["cat.*"])
+    urls = [example["thumbnail"] for example in taught["examples"]]
+    assert [viewer.get(url).status_code for url in urls] == [403, 200, 200]
+    assert admin.get(urls[0]).status_code == 200
