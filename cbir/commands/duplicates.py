@@ -15,12 +15,18 @@ from indexer.report import printable
 @click.option("--exact", is_flag=True, help="Only groups whose pixels are the very same.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each group.")
 def command(exact: bool, as_json: bool) -> None:
-    count = 0
+    count = near = 0
     for group in duplicates.groups(exact):
         count += 1
+        near += group.kind == "near"
         files = [paths.readable(file.location) for file in group.files]
         click.echo(json.dumps({"kind": group.kind, "files": files}) if as_json else _lines(files))
     click.echo(f"Groups of copies: {count:,}.", err=True)
+    if near:
+        click.echo(
+            f"Of those, only nearly alike: {near:,}. Look before you delete, or add --exact.",
+            err=True,
+        )
 
 
 def _lines(files: list[str]) -> str:

@@ -54,4 +54,5 @@ def test_duplicates_are_listed_and_none_is_deleted(tmp_path):
     coffees = "exact", ["coffee", "coffee again"]
     assert groups() == [coffees, ("near", ["cat", "cat, captioned", "cat, small"])]
     assert groups("--exact") == [("exact", ["cat", "cat, captioned"]), coffees]
+    assert "only nearly alike: 1." in cbir(tmp_path / "data", "duplicates").stderr
     assert len(list(folder.iterdir())) == 6
