@@ -4,7 +4,7 @@ FROM python:3.11-slim-bookworm
 RUN --mount=target=/source pip install --no-cache-dir "/source[postgres]"
 
 RUN useradd --uid 1000 --no-create-home --home-dir /models cbir \
-    && install -d -o cbir -g cbir /data /models
+    && install -d -m 700 -o cbir -g cbir /data /models
 USER cbir
 ENV CBIR_DATA_DIR=/data \
     CBIR_MODEL_CACHE=/models/converted \
