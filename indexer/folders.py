@@ -15,9 +15,8 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Library, Photo, State, locked
+from indexer.paths import readable
 from indexer.walking import left_out
-
-MAX_EXCLUDES = excludes.MAX_PATTERNS
 
 
 def listed() -> list[Folder]:
@@ -29,8 +28,8 @@ def find(path: str | Path) -> Folder:
     if folder := Folder.objects.filter(path=paths.stored(root)).first():
         return folder
     if above := next((known for known in listed() if _covers(known, root)), None):
-        raise IndexerError(f"{_shown(root)} is part of {above.shown}. Set excludes on that.")
-    raise IndexerError(f"{_shown(root)} is not one of the folders. `cbir folders` lists them.")
+        raise IndexerError(f"{readable(root)} is part of {above.shown}. Set excludes on that.")
+    raise IndexerError(f"{readable(root)} is not one of the folders. `cbir folders` lists them.")
 
 
 def add(path: str | Path, patterns: Sequence[str] | None = None) -> Folder:
@@ -42,7 +41,7 @@ def add(path: str | Path, patterns: Sequence[str] | None = None) -> Folder:
         _check(root)
         folder = next((known for known in listed() if _covers(known, root)), None)
         if folder and patterns:
-            raise IndexerError(f"{_shown(root)} is part of {folder.shown}. Set excludes on that.")
+            raise IndexerError(f"{readable(root)} is part of {folder.shown}. Set excludes on that.")
     with locked():  # so that no scan sees a new folder without its patterns
         if not folder:
             folder, _ = Folder.objects.get_or_create(path=paths.stored(root))
@@ -110,22 +109,21 @@ def _as_known(root: Path) -> Path:
     return root
 
 
-def _shown(root: Path) -> str:
-    return paths.readable(root)
-
-
 def _check(root: Path) -> None:
     if root.is_relative_to(settings.DATA_DIR):
-        raise IndexerError(f"{_shown(root)} is in cbir's own data folder. Give a photo folder.")
+        raise IndexerError(f"{readable(root)} is in cbir's own data folder. Give a photo folder.")
     try:
         os.scandir(root).close()
     except NotADirectoryError:
-        raise IndexerError(f"{_shown(root)} is a file. Give the folder that holds it.") from None
+        raise IndexerError(f"{readable(root)} is a file. Give the folder that holds it.") from None
     except PermissionError:
-        raise IndexerError(f"{_shown(root)} cannot be read. Give this user read access.") from None
+        raise IndexerError(
+            f"{readable(root)} cannot be read. Give this user read access."
+        ) from None
     except OSError:
         raise IndexerError(
-            f"There is no folder {_shown(root)}. Check the spelling, and that its drive is mounted."
+            f"There is no folder {readable(root)}. "
+            "Check the spelling, and that its drive is mounted."
         ) from None
 
 

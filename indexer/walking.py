@@ -6,7 +6,6 @@ import os
 import stat
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -68,7 +67,7 @@ def lineage(path: str) -> list[str]:
 def real_path(root: Path) -> str:
     """With its links followed, if its share answers."""
     try:
-        return patiently(root, partial(os.path.realpath, root))
+        return patiently(root, lambda: os.path.realpath(root))
     except Stalled:
         return str(root)
 

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from cbir.api.inputs import Input
 from cbir.api.serializers import Output
 from indexer import folders
+from indexer.excludes import MAX_PATTERNS
 from indexer.models import Folder
 from indexer.paths import readable
 
@@ -46,7 +47,7 @@ class FolderSerializer(Output):
 class Excludes(Input):
     excludes = serializers.ListField(
         child=serializers.CharField(max_length=1000),
-        max_length=folders.MAX_EXCLUDES,
+        max_length=MAX_PATTERNS,
         required=False,
         help_text="Patterns to leave out, as in .gitignore.",
     )
@@ -129,7 +130,7 @@ class DirectoriesView(APIView):
                 "path": readable(here),
                 "parent": readable(here.parent) if here.parent != here else None,
                 "directories": [
-                    {"name": readable(Path(path.name)), "path": readable(path)} for path in inside
+                    {"name": readable(path.name), "path": readable(path)} for path in inside
                 ],
             }
         )

@@ -6,7 +6,6 @@ import io
 from typing import Any
 
 from django.http import HttpResponse
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,7 +14,6 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from cbir.api import teaching
 from cbir.api.access import Viewers
 from cbir.api.inputs import MAX_ID, Input
 from cbir.api.links import Links
@@ -147,19 +145,3 @@ class DuplicatesView(APIView):
         following = None if page.after is None else replace_query_param(url, "after", page.after)
         answer = vars(page) | {"next": following, "results": page.groups}
         return Response(DuplicatesSerializer(answer, context={"links": Links.of(request)}).data)
-
-
-urlpatterns = [
-    path("examples/", ExamplesView.as_view()),
-    path("examples/<slug:example>/thumbnail/", ExampleThumbnailView.as_view()),
-    path("examples/<slug:example>/regions/", ExampleRegionsView.as_view()),
-    path("photos/<int:id>/correspondences/", CorrespondencesView.as_view()),
-    path("duplicates/", DuplicatesView.as_view()),
-    path("taught/", teaching.TaughtWordsView.as_view()),
-    path("taught/<str:word>/", teaching.TaughtWordView.as_view()),
-    path("taught/<str:word>/examples/", teaching.TeachView.as_view()),
-    path("taught/<str:word>/proposals/", teaching.ProposalsView.as_view()),
-    path("corrections/", teaching.CorrectionsView.as_view()),
-    path("judgements/<int:id>/", teaching.JudgementView.as_view()),
-    path("judgements/<int:id>/thumbnail/", teaching.JudgementThumbnailView.as_view()),
-]

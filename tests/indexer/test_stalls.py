@@ -104,13 +104,16 @@ def test_an_original_is_refused_and_not_waited_for(library, share):
     assert len(share.blocked) == 1
 
 
-def test_the_wait_does_not_put_off_the_next_scan(library, share, settings):
-    settings.SCAN_INTERVAL = 1
+def test_the_wait_does_not_put_off_the_next_scan(library, share, monkeypatch):
+    def rest():
+        return (Library.get().next_scan - timezone.now()).total_seconds()
+
+    monkeypatch.setattr(stalls, "PATIENCE", 3)  # which as work would earn a minute's rest
     share.stall()
     with Supervisor():
         until(lambda: share.problem)
-        until(lambda: (Library.get().next_scan - timezone.now()).total_seconds() < 60)
-        assert (Library.get().next_scan - timezone.now()).total_seconds() < 15
+        until(lambda: rest() < 1800)
+        assert rest() < 45
 
 
 def test_a_slow_share_is_not_taken_for_a_stalled_one(library, share, monkeypatch):
