@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import gzip
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,14 @@ def _lines() -> list[str]:
     After the part of speech, `*` flags a common word, `^` a name as well, and `~` a loose kind.
     """
     return gzip.decompress(WORD_LIST.read_bytes()).decode().splitlines()
+
+
+def save(words: Mapping[str, EnglishWord]) -> None:
+    lines = sorted(
+        f"{key}\t{x.part}{'*' * x.common}{'^' * x.also_a_name}{'~' * x.loosely}\t{x.kind_of}"
+        for key, x in words.items()
+    )
+    WORD_LIST.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
 
 
 def look_up(key: str) -> EnglishWord | None:
