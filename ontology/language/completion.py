@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 
 from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
@@ -13,12 +14,14 @@ from ontology.errors import QueryError
 from ontology.kinds import is_thing
 from ontology.language.notes import Notes
 from ontology.language.reader import read
-from ontology.language.scanner import scan
+from ontology.language.scanner import QUOTED, scan
 from ontology.language.tagger import Tagger
 from ontology.lexicon import Sense
 from ontology.tree import Block, Concept
 
 LABEL_WORDS = 4
+CONTEXT = 200  # characters. What may come next hardly depends on any before these
+CUTS_TRIED = 8
 # The roles worth offering: what to call each, and words of that role which would end a query.
 # The grammar allows a role next if the query reads with those words added.
 ROLES = {
@@ -59,26 +62,55 @@ class Completion:
 
 def complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
     """Likeliest first, and each meaning once."""
+    if re.search(r"[^\W\d]:\S*$", text) or text.count('"') % 2:
+        return  # the value of a field, or a quotation
+    cut = _cut(text, lang, concepts)
+    for completion in _complete(text[cut:], lang, concepts):
+        yield replace(completion, start=cut + completion.start)
 
-    def closed(query: str) -> str:
-        return query + ")" * (query.count("(") - query.count(")"))
 
+def _cut(text: str, lang: str, concepts: Concepts) -> int:
+    """Where the end of a long text can be read by itself, since each kind of offer reads it."""
+    if len(text) <= CONTEXT:
+        return 0
+    gaps = re.compile(r"[\s,()]+").finditer(text, len(text) - CONTEXT)
+    cuts = [gap.end() for gap in gaps if text.count('"', gap.end()) % 2 == 0]
+    for cut in cuts[:CUTS_TRIED]:
+        if _reads(f"{text[cut : cuts[-1]]} dog", lang, concepts):
+            return cut
+    return cuts[-1] if cuts else 0
+
+
+def _balanced(text: str) -> str:
+    """With the brackets that were cut off, and those that are still to be typed."""
+    depths = [0, *accumulate((x == "(") - (x == ")") for x in re.sub(QUOTED, "", text))]
+    return "(" * -min(depths) + text + ")" * (depths[-1] - min(depths))
+
+
+def _reads(text: str, lang: str, concepts: Concepts) -> bool:
+    try:
+        read(_balanced(text), lang, concepts)
+    except QueryError:
+        return False
+    return True
+
+
+def _complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
     @cache
     def awaits_object(start: int) -> bool:
         """The reader would forgive `dog with and cat`, but that is no reason to offer it."""
-        tokens = Tagger(concepts.lexicon, lang, Notes()).tag(scan(closed(text[:start])))
-        return bool(tokens) and tokens[-1].tag in ("PREPOSITION", "RELATION")
+        tokens = Tagger(concepts.lexicon, lang, Notes()).tag(scan(_balanced(text[:start])))
+        tags = [token.tag for token in tokens if token.tag != "CLOSE"]
+        return bool(tags) and tags[-1] in ("PREPOSITION", "RELATION")
 
     @cache
     def reads(start: int, ending: str) -> bool:
         try:
-            read(closed(f"{text[:start]} {ending}"), lang, concepts)
-            return not (ending in SEQUELS and awaits_object(start))
+            refused = ending in SEQUELS and awaits_object(start)
         except QueryError:
             return False
+        return not refused and _reads(f"{text[:start]} {ending}", lang, concepts)
 
-    if re.search(r"[^\W\d]:\S*$", text) or text.count('"') % 2:
-        return  # the value of a field, or a quotation
     offered = set()
     for start, label, sense in _candidates(text, lang, concepts, lambda: reads(len(text), "")):
         kind, ending = ROLES[sense.role]

@@ -2,6 +2,7 @@ from itertools import islice
 
 import pytest
 
+from ontology.language import completion
 from tests.ontology.tables import table
 
 
@@ -48,6 +49,24 @@ def test_what_can_come_next_is_offered(completed, text, offered):
 def test_what_cannot_is_not(completed, text, refused):
     assert completed(text)
     assert refused not in completed(text)
+
+
+@pytest.mark.parametrize(
+    "opening", ["", "((", 'text:"a, (b" and ', "(person above horse and touching it) or "]
+)
+@pytest.mark.parametrize("ending", ["red bu", "dog ", "dog with ", "(cat or dog) an"])
+def test_a_long_query_is_completed_as_its_end_would_be(completed, opening, ending):
+    long = opening * 12 + "cat and " * 150 + opening * 3
+    assert completed(long + ending) == [long + offer for offer in completed(ending)]
+
+
+def test_only_the_end_of_a_long_query_is_read(completed, monkeypatch):
+    lengths, read = [], completion.read
+    monkeypatch.setattr(
+        completion, "read", lambda text, *rest: lengths.append(len(text)) or read(text, *rest)
+    )
+    assert completed("red or blue bus or " * 100 + "a")
+    assert max(lengths) < 2 * completion.CONTEXT
 
 
 def test_everyday_words_come_first(completed):
