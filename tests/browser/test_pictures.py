@@ -4,13 +4,25 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.visitor import answer, asked, drag, expect_first, press, results, sheet
+from tests.browser.visitor import (
+    answer,
+    asked,
+    drag,
+    expect_first,
+    press,
+    results,
+    search_box,
+    sheet,
+)
 
 DROP = """bytes => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], "dropped"));
     dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
 }"""
+COPY = """bytes => navigator.clipboard.write([
+    new ClipboardItem({"image/png": new Blob([new Uint8Array(bytes)], {type: "image/png"})}),
+])"""
 
 
 def test_a_dropped_photo_finds_itself(page, samples):
@@ -18,6 +30,15 @@ def test_a_dropped_photo_finds_itself(page, samples):
     page.evaluate(DROP, list((samples / "rocket.jpg").read_bytes()))
     expect_first(page, "rocket.jpg")
     assert asked(page).startswith("like:u")
+
+
+def test_a_pasted_photo_finds_itself(page, samples):
+    page.goto("/")
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate(COPY, list((samples / "cat.png").read_bytes()))
+    search_box(page).press("ControlOrMeta+v")
+    expect(page).to_have_url(re.compile("like%3Au"))
+    expect_first(page, "cat.png")
 
 
 def test_dropping_something_else_says_why_not(visitor, page):

@@ -67,6 +67,21 @@ def test_strictness_near_misses_and_order(page):
     expect(page.locator("#strictness-value")).to_have_text("99%")
 
 
+def test_an_empty_answer_offers_the_wider_searches_that_have_photos(page):
+    page.goto("/?q=cat+and+giraffe")
+    wider = page.get_by_role("list", name="Wider searches")
+    expect(wider.get_by_role("link", name="Drop")).to_have_text(["Drop giraffe 1"])
+    wider.get_by_role("link", name="Drop").click()
+    expect_first(page, "cat.png")
+    expect(wider).to_have_count(0)
+
+
+def test_a_query_that_a_note_suggests_is_a_link(page):
+    page.goto("/?q=kitten")
+    page.get_by_role("list", name="Notes").get_by_role("link").click()
+    expect(search_box(page)).to_have_value('cat about:"kitten"')
+
+
 def test_what_matched_is_outlined_in_the_grid(page):
     page.goto("/?q=cup")
     outline = page.locator(".outlines").first

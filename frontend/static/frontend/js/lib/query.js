@@ -57,6 +57,8 @@ export function withFeedback(parts, id, weight) {
   return allOf([...parts.filter((part) => part !== refined), writeLike(like)]);
 }
 
+export const writeAbout = (words) => `about:"${words.trim()}"`;
+
 export const writePlaced = ({ label, box }) => `${label} in box(${writeBox(box)})`;
 
 export function readPlaced(part) {

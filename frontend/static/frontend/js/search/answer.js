@@ -9,7 +9,9 @@ import { rememberedSwitch } from "../lib/switch.js";
 import { MOST_PHOTOS } from "../photos/grid.js";
 import { changed, currentSearch, go, orderOf } from "./history.js";
 import { exportSearch, saveSearch } from "./keeping.js";
+import { noteItem } from "./notes.js";
 import { readingChips } from "./reading.js";
+import { widerSearches } from "./wider.js";
 
 const strictness = byId("strictness");
 let shown = null;
@@ -18,10 +20,10 @@ let adjusting = false; // so that an answer which arrives meanwhile leaves the s
 export function showAnswer(answer, { q, sort, near_misses: nearMisses }) {
   shown = answer;
   byId("answer").hidden = !answer || (!q && !answer.count);
-  fill(byId("ending"), answer && ending(answer, q, nearMisses));
+  fill(byId("ending"), answer && ending(answer, q, nearMisses), widerSearches(answer, q, nearMisses));
   if (!answer) return;
   fill(byId("reading"), readingChips(answer.parts));
-  fill(byId("notes"), answer.notes.map((note) => el("li", {}, icon("info"), note)));
+  fill(byId("notes"), answer.notes.map(noteItem));
   const chips = answer.facets.toSorted(commonestFirst).map((facet) => facetChip(facet, answer.parts));
   fill(byId("facets"), chips.length > 0 && strip(chips, "Narrow the search"));
   byId("count").textContent = nearMisses ? counted(answer.count, "near miss", "near misses") : counted(answer.count, "photo");
