@@ -36,6 +36,7 @@ class Entry:
     synsets: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()  # of a language
     comment: str = ""
+    scope_note: str = ""  # told to whoever searches for it
 
     @property
     def definition(self) -> str:

@@ -52,6 +52,7 @@ def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
                 detectors=base.detectors + word.detectors,
                 definitions=word.definitions or shipped_rules,
                 comment=word.comment or base.comment,
+                scope_note="" if word.definitions else base.scope_note,
             )
         )
     entries = [*shipped.concepts.keywords.values(), *known.values(), *merged]

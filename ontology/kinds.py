@@ -8,7 +8,7 @@ from ontology.logic import children
 from ontology.tree import And, Block, Concept, Count, Or, Phrase
 
 # The few concepts that the language itself has rules for.
-PERSON, FACE, CLOTHING, GARMENT = "person", "face", "clothing", "garment"
+PERSON, ANIMAL, FACE, CLOTHING, GARMENT = "person", "animal", "face", "clothing", "garment"
 COUNTED = {"object", "face"}
 SCENES = {"scene", "setting"}
 SCENERY = {"stuff", "group", *SCENES}  # what one is in, or on, without touching it
@@ -40,6 +40,12 @@ def goes_by_meaning(node: Any) -> bool:
     """Whether a phrase is any part of it, however deep in definitions."""
     parts = node.definitions if isinstance(node, Concept) else children(node)
     return isinstance(node, Phrase) or any(map(goes_by_meaning, parts))
+
+
+def is_only_meaning(concept: Concept) -> bool:
+    """Whether a phrase is all that grounds it."""
+    phrases = (isinstance(x, Block) and isinstance(x.noun, Phrase) for x in concept.definitions)
+    return not (concept.detectors or concept.narrower) and all(phrases)
 
 
 def _evidence(query: Any) -> set[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ontology.entries import ENGLISH, NOUN, TOPIC, Entry, Label, key_of
 
-INFLECTED = {NOUN, TOPIC, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT"}
+INFLECTED = {NOUN, TOPIC, "PLACE", "REGION", "PHOTO", "UNIT", "FORMAT", "ABSENT"}
 ADJECTIVES = {"LOOK", "LARGEST", "IGNORED"}  # `rojas` are red, but `oranges` need not be orange
 LAST_CHARACTER = chr(0x10FFFF)
 

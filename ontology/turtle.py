@@ -87,6 +87,7 @@ def _entry(graph: Graph, subject: Node) -> Entry:
         synsets=texts(SCHEMA.synset),
         endings=texts(SCHEMA.ending),
         comment=" ".join(texts(RDFS.comment)),
+        scope_note=" ".join(texts(SKOS.scopeNote)),
     )
 
 

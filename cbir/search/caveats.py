@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cbir.search.scoring.nouns import can_be_counted, can_be_placed
-from cbir.search.scoring.witnesses import THOROUGH, witnesses
+from cbir.search.scoring.witnesses import CLASSIFIER, THOROUGH, witnesses
 from ontology import tree
 from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
@@ -16,6 +16,8 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
             for part in parts:
                 yield from caveats(part)
         case Not(part) | Related(_, part):
+            if isinstance(part, Block) and part.noun and _only_if_prominent(part.noun):
+                yield f"“{_name(part.noun)}” is often missed, unless it is the main subject."
             yield from caveats(part)
         case tree.Count(Block(noun) as block) | tree.Amount(Block(noun) as block):
             if noun and not can_be_placed(noun):
@@ -34,6 +36,15 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
 
 def _found_once(noun: Noun) -> bool:
     return isinstance(noun, Concept) and not (can_be_counted(noun) or witnesses(noun).of(*THOROUGH))
+
+
+def _only_if_prominent(noun: Noun) -> bool:
+    """The classifier names a photo's main subject, which is seldom the hat that someone wears."""
+    return (
+        isinstance(noun, Concept)
+        and not noun.definitions
+        and witnesses(noun).by_kind.keys() == {CLASSIFIER}
+    )
 
 
 def _name(noun: Noun) -> str:

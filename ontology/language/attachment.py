@@ -151,7 +151,7 @@ def _chain_facts(run: list[Token]) -> list[Token]:
 
 def _wearing(run: list[Token]) -> list[Token]:
     """A `woman in red` is red herself, but a `street with red` only has some."""
-    return [] if run[0].value.name == "in" else run
+    return [] if run[0].value.name in ("in", "wearing") else run
 
 
 def _bracket_object(run: list[Token]) -> list[Token]:

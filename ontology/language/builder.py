@@ -119,6 +119,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             else:
                 waiting.append(part)
         heads[-1:] = [_restrict(heads[-1] if heads else Block(), *waiting)]
+        heads = list(dict.fromkeys(heads))  # `puppy dog`
         main = next((i for i, head in enumerate(heads) if is_thing(head)), -1)
         return Subject(heads.pop(main), tuple(heads))
 

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ontology.english import EnglishWord
 from ontology.entries import NOUN, key_of
+from ontology.kinds import is_only_meaning
 from ontology.language.spelling import Speller
 from ontology.language.tokens import END, LINK, Token, begins, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Field, Or, Phrase
+
+if TYPE_CHECKING:
+    from ontology.concepts import Concepts
 
 # Away from a date, a number or a noun, words of these roles are ordinary words.
 ORDINARY = ("SEASON", "UNIT", "LAST", "AGO", "PART", "STARS", "FIELD", "FREE", "QUALIFIER")
@@ -21,18 +26,24 @@ LOOSE = f"(UNKNOWN | PLAIN | {DOING} | IGNORED)+"
 
 
 class Guesser:
-    def __init__(self, speller: Speller) -> None:
-        self.speller, self.notes = speller, speller.notes
+    def __init__(self, concepts: Concepts, speller: Speller) -> None:
+        self.concepts, self.speller, self.notes = concepts, speller, speller.notes
 
     def guess(self, tokens: list[Token]) -> list[Token]:
         """Each becomes a broader concept, a name, part of a phrase, or nothing."""
-        if begins(tokens, "IGNORED+ $"):  # all that there is to go by
+        if begins(tokens, "(IGNORED | UNIT)+ $"):  # all that there is to go by
             return self._phrase(tokens)
+        if begins(tokens, "ABSENT+ $"):
+            raise tokens[0].error(f"“{tokens[0].text}” {tokens[0].value.value}.")
         return rewrite(
             tokens,
+            (f"NOUN « UNIT » (?!{THING} | UNKNOWN)", retag("IGNORED")),  # a beach day
+            (f"^ IGNORED* « UNIT » ({LINK} | NOUN)", retag("IGNORED")),  # a day at the zoo
             (" | ".join(ORDINARY), retag("PLAIN")),
-            ("(NOUN | UNKNOWN | VERB | IGNORED){2,}", self._compounds),
+            ("(NOUN | UNKNOWN | VERB | IGNORED | ABSENT){2,}", self._compounds),
+            ("^ ABSENT CONJUNCTION | CONJUNCTION? (NO | NOT | WITHOUT)? ABSENT", self._absent),
             ("UNKNOWN", self._classify),
+            (f"KIND (?={THING})", retag("PLAIN")),  # cherry blossoms need no tree
             ("NAME", self._name),
             (f"{DOING} {LINK} (?={END} | {LINK})", _phrasal),
             (f"{THING} « {DOING}+ » (QUANTITY | LOOK | IGNORED)* {THING}", self._skip_verb),
@@ -64,14 +75,17 @@ class Guesser:
         if not word.kind_of:
             doing = word.part == "v" or text.lower().endswith("ing")
             return [token.retagged("ACTION" if doing else "PLAIN")]
-        if not word.loosely:
-            self.notes.widened(text, word.kind_of)
-        tag = "KIND" if word.loosely else NOUN
-        return [replace(token, tag=tag, value=Sense(NOUN, word.kind_of))]
+        sense = Sense(NOUN, word.kind_of, narrower=not word.loosely)
+        return [replace(token, tag="KIND" if word.loosely else NOUN, value=sense)]
+
+    def _absent(self, run: list[Token]) -> list[Token]:
+        [word] = (token for token in run if token.tag == "ABSENT")
+        return self.notes.leave_out([word], word.value.value)
 
     def _name(self, run: list[Token]) -> list[Token]:
         name = text_of(run).removesuffix("'s")
         self.notes.read_as(name, "a name, and looked for it in keywords and folders")
+        self.notes.add("People are not known by their faces, nor places by their coordinates.")
         return [spanning(run, "FACT", Or((Field("keyword", name), Field("folder", name))))]
 
     def _skip_verb(self, run: list[Token]) -> list[Token]:
@@ -85,7 +99,13 @@ class Guesser:
         )
         if all(len(set(word)) == 1 for word in text.split()):  # WordNet has `x` and `aaa`
             raise self.speller.refusal(spanning(run, "UNKNOWN", text))
-        nouns = [token.retagged(NOUN) for token in run if token.tag in (NOUN, "KIND")]
+        nouns = [
+            token.retagged(NOUN)
+            for token in run
+            if token.tag in (NOUN, "KIND")
+            # `rain` goes by meaning too, so `heavy rain` would have to pass the same test twice.
+            and not is_only_meaning(self.concepts.compile(token.value.name))
+        ]
         return [spanning(run, "PHRASE", Phrase(text)), *nouns]
 
 

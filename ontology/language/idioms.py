@@ -7,12 +7,12 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ontology.entries import NOUN
-from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_thing
+from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_scene, is_thing
 from ontology.language.notes import Notes
 from ontology.language.quantities import Quantity
 from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
-from ontology.tree import Block, Not, Related, Relation
+from ontology.tree import Block, Not, Related, Relation, Size
 
 if TYPE_CHECKING:
     from ontology.concepts import Concepts
@@ -39,6 +39,7 @@ class Idioms:
             (f"NOUN (VERB | {LINK} | UNKNOWN)+ MUTUAL", _each_other),
             ("NOUN PREPOSITION LOOK+ NOUN (?!NOUN)", self._dressed),
             (f"NOUN NOUN (?={END} | {LINK})", _animal_face),
+            ("LOOK NOUN (?!NOUN)", self._size_of_a_place),
             ("NOUN FREE", _free_of),
             ("(?<!RELATION) (?<!PREPOSITION) IT", drop),  # ready to throw it
             ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),  # and riding it
@@ -66,17 +67,24 @@ class Idioms:
         """`mum's car` need not show her."""
         [owner] = run
         person = owner.tag != NOUN or owner.value.name == PERSON
-        if person and owner.text.lower().endswith("'s"):
+        if person and owner.text.lower().endswith(("'s", "s'")):
             return self.notes.leave_out(run)
         return run
 
     def _dressed(self, run: list[Token]) -> list[Token]:
         """No detector finds the shirt of a `man in a blue shirt`, but he is largely blue."""
         wearer, word, *looks, garment = run
-        if wearer.value.name != PERSON or not self.concepts.is_a(garment.value.name, GARMENT):
+        is_a = self.concepts.is_a
+        if not (is_a(wearer.value.name, PERSON) and is_a(garment.value.name, GARMENT)):
             return run
         self.notes.leave_out([garment])
         return [wearer, replace(word, value=Sense("PREPOSITION", "in")), *looks]
+
+    def _size_of_a_place(self, run: list[Token]) -> list[Token]:
+        """A `small kitchen` is not one that takes up little of the photo."""
+        look, noun = run
+        sized = isinstance(look.value, Sense) and isinstance(self.concepts.test(look.value), Size)
+        return [look.retagged("PLAIN"), noun] if sized and is_scene(self._block(noun)) else run
 
     def _repeated(self, run: list[Token]) -> list[Token]:
         """A repeated noun is another region, so `man and woman` are at least 2 people."""
@@ -84,10 +92,16 @@ class Idioms:
         done: list[Token] = []
         start = 0
         for here, following in zip_longest(nouns, nouns[1:]):
-            if following is None or not _more_of_the_same(run[here], run[here + 1], run[following]):
+            if following is None or not self._adds_to(run[here], run[here + 1], run[following]):
                 done += [*self._added_up(run[start : here + 1]), *run[here + 1 : here + 2]]
                 start = here + 2
         return done
+
+    def _adds_to(self, noun: Token, word: Token, following: Token) -> bool:
+        """Whether the following noun is more of the first, as in `three men and a baby`."""
+        first, second = noun.value.name, following.value.name
+        alike = first == second or (noun.value.narrower and self.concepts.is_a(second, first))
+        return bool(alike and (word.tag == "COMMA" or word.value.value == "and"))
 
     def _added_up(self, run: list[Token]) -> list[Token]:
         nouns = [token for token in run if token.tag == NOUN]
@@ -100,7 +114,9 @@ class Idioms:
         least = sum(count.low for count in counts) + len(nouns) - len(counts)
         name = nouns[0].value.name
         self.notes.read_as(text_of(run), f"at least {least} {self.concepts.plural(name)}")
-        return [spanning(run, "QUANTITY", Quantity(least)), spanning(run, NOUN, Sense(NOUN, name))]
+        done = [spanning(run, "QUANTITY", Quantity(least)), spanning(run, NOUN, Sense(NOUN, name))]
+        kinds = (noun for noun in nouns if noun.value.name != name)
+        return done + [x for kind in kinds for x in (kind.retagged("COMMA"), kind)]
 
     def _more_than(self, run: list[Token]) -> list[Token]:
         """`more sky than water`"""
@@ -115,11 +131,6 @@ class Idioms:
         """A `patch of grass` is grass."""
         [noun] = (token for token in run if token.tag == NOUN)
         return run if is_thing(self._block(noun)) else [noun]
-
-
-def _more_of_the_same(noun: Token, word: Token, following: Token) -> bool:
-    both = word.tag == "COMMA" or word.value.value == "and"
-    return bool(both and noun.value.name == following.value.name)
 
 
 def _pair(run: list[Token]) -> list[Token]:

@@ -50,6 +50,10 @@ from tests.ontology.tables import table
     *.png → name:".png"
     4 stars and up → rating:4-5
     unrated → not rating:1-5
+    person wearing red → person in red
+    something to eat → food
+    tennis match → tennis player
+    group pic → group photo
     """,
 )
 def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
@@ -85,7 +89,7 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     sunset over the sea → sunset and sea → “over” as “and”
     man and woman → at least 2 people → “man and woman”
     cat, mum and dad or dog → (cat and at least 2 people) or dog → “mum and dad”
-    three men and a baby → at least 4 people → at least 4
+    three men and a baby → at least 4 people and baby → at least 4
     a few people → between 2 and 4 people → 2 to 4
     no dogs or cats → not (dog or cat) → none of them
     animals except dogs and cats → animal and not (dog or cat) → none of them
@@ -95,11 +99,67 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     my BMW → keyword:BMW or folder:BMW → a name
     C:\Users\me\dog.jpg → name:"dog.jpg" → the name
     /home/me/Rome/ → folder:Rome → the folder
+    kids' toys → toy → “kids'”
+    puppy dog → dog → “puppy”
+    toddler in a blue shirt → blue baby → “shirt”
+    man with glasses → person and spectacles → by meaning
+    coffee → coffee → partly matched by meaning
+    cherry blossoms → flowers and about:"cherry blossoms" → by meaning
+    heavy rain → about:"heavy rain" → by meaning
+    small kitchen → kitchen and about:"small kitchen" → by meaning
+    beach day → beach → “day”
+    a nice day at the beach → beach → “nice day”
+    when did we go to the zoo → about:zoo → “go”
+    videos of dogs → dog → only still photos
+    photos and videos of dogs → dog → only still photos
+    dogs but no videos → dog → only still photos
+    video games → about:"video games" → by meaning
+    selfies → selfie → Any large face
+    favorites → favourites → 4 or 5 stars
+    Paris → keyword:Paris or folder:Paris → nor places by their coordinates
     """,
 )
 def test_a_guess_is_noted(reading, notes, text, meaning, noted):
     assert reading(text) == meaning
     assert noted in notes(text)
+
+
+@table(
+    "text, meaning",
+    """
+    riding a bike → person above bicycle and touching it
+    talking on the phone → person close to cell phone
+    the one where I'm holding a fish → person close to fish
+    sitting on a bench → person above bench and touching it
+    lying on the beach → person and beach
+    playing the guitar → person and guitar
+    walking the dog → person and dog
+    wearing red → person in red
+    """,
+)
+def test_a_deed_implies_someone_who_does_it(reading, notes, text, meaning):
+    assert reading(text) == meaning
+    assert "a person is doing" in notes(text)
+
+
+@table(
+    "text, meaning",
+    """
+    playing kittens → cat and about:"playing kittens"
+    walking man → person and about:"walking man"
+    grazing in a field → field
+    with a dog → dog
+    dog holding a ball → dog close to ball
+    """,
+)
+def test_nobody_is_implied_where_something_else_may_do_it(reading, text, meaning):
+    assert reading(text) == meaning
+
+
+def test_a_widened_word_on_its_own_suggests_a_narrower_query(reading, notes):
+    suggested = notes("my Kids").split("`")[1]
+    assert reading(suggested) == "person and about:kids"
+    assert "`" not in notes("kids on the beach")
 
 
 @table(

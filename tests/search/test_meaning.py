@@ -168,6 +168,12 @@ def test_counting_what_has_no_regions_is_noted(library):
     assert "cannot be counted" in answer.notes[-1]
 
 
+def test_relying_on_a_fine_class_in_passing_is_noted(library):
+    for query in ("person with a hat", "person and no hat"):
+        assert "“hat” is often missed" in search(query).notes[-1]
+    assert search("hat").notes == search("person with a dog").notes == []
+
+
 def test_facets_narrow_the_results(library):
     facets = {facet.query: facet.count for facet in search("dog or kitchen", facets=True).facets}
     assert facets | {"dog": 3, "person": 1, "kitchen": 1, "taken in 2019": 1} == facets

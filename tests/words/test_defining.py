@@ -161,3 +161,9 @@ def test_a_concept_is_not_edited_through_a_narrower_word(admin, words):
 def test_a_viewer_reads_words_but_cannot_change_them(viewer):
     assert viewer.get(f"{WORDS}sofa/").json()["name"] == "couch"
     assert viewer.post(WORDS, {"name": "stray", "definition": "dog"}).status_code == 403
+
+
+def test_redefining_a_word_drops_the_note_on_its_shipped_meaning(define):
+    assert current_ontology().read("recent").notes
+    define("recent", "taken in the last 7 days")
+    assert current_ontology().read("recent").notes == []
