@@ -8,7 +8,7 @@ from cbir.search.cards import Card
 from ontology.tree import Box
 
 
-@dataclass(frozen=True)
+@dataclass  # a page has hundreds, and frozen ones take three times as long to make
 class Region:
     label: str
     score: float
@@ -26,7 +26,7 @@ class Explanation:
     children: list[Explanation] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hit:
     photo: Card
     score: float

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.picking import trues
 from cbir.search.index.snapshot import Index
 from cbir.search.scoring.scorer import IMPOSSIBLE, Scorer
 from ontology.tree import Query
@@ -32,7 +33,7 @@ class Matches:
         rows = scorer.candidates(query, cutoff)
         scored = cls(index, rows, scorer.score(query, rows, cutoff))
         passed = scored.scores >= max(cutoff, IMPOSSIBLE)
-        return scored if passed.all() else scored.take(np.flatnonzero(passed))
+        return scored if passed.all() else scored.take(trues(passed))
 
     def __len__(self) -> int:
         return len(self.rows)

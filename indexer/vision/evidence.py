@@ -31,7 +31,9 @@ TRAITS = (
     "foreground",
 )
 MEASURES = ("brightness", "saturation", "texture", *COLOURS)
+EXCLUSIVE = "imagenet", "scene"  # kinds of which a photo is one, so that their scores add up
 SEGMENT = "segment:any"
+MOST_COUNTED = 20  # things of one kind in a photo
 FOOTPRINT_SIDE = 16
 REGION_EMBEDDING_SIZE = 48
 

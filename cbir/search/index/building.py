@@ -16,7 +16,7 @@ from cbir.search.index.segment import TABLES
 from cbir.search.index.twins import twins
 from cbir.search.index.vectors import region_columns, vector_columns
 from indexer.catalogue import Record
-from indexer.vision.evidence import REGION
+from indexer.vision.evidence import EXCLUSIVE, REGION, kind_of
 
 UNDATED = np.iinfo(np.int64).min  # NumPy's "not a time"
 UNRATED = 0
@@ -81,6 +81,7 @@ class _Builder:
         }
         ranks = np.argsort([self.label_ids[label] for label in labels])
         columns |= self._evidence(ranks, scores, regions)
+        columns |= _by_row(columns, labels, len(ids))
         columns |= region_columns(columns)
         for field, texts in self.texts.items():
             columns[f"text.{field}"] = np.frombuffer(b"".join(texts), np.uint8)
@@ -108,14 +109,15 @@ class _Builder:
             for i, values in enumerate(columns.pop(f"region.{name}").T):
                 columns[f"region.{name}.{i}"] = values
         _agree(columns["region.probability"], region_keys, scores, score_keys)
-        return columns | _by_row(columns, len(self.photos))
+        return columns
 
 
-def _by_row(columns: Columns, photos: int) -> Columns:
+def _by_row(columns: Columns, labels: list[str], photos: int) -> Columns:
     """Common labels again, with an item for every photo, so that finding one takes no search."""
     scored, located = (
         np.flatnonzero(np.diff(columns[f"{table}.starts"]) > COMMON * photos) for table in TABLES
     )
+    scored = scored[[kind_of(labels[label]) not in EXCLUSIVE for label in scored]]
     scores = np.zeros((len(scored), photos), np.uint16)
     for own, label in zip(scores, scored, strict=True):
         entries = slice(*columns["score.starts"][label : label + 2])

@@ -73,15 +73,3 @@ def fold(text: str) -> bytes:
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return text.casefold().encode(errors="replace")
-
-
-def leaders(values: Floats, groups: Rows) -> Rows:
-    """The position of the greatest value in each group, in order of group."""
-    order = np.lexsort((-values, groups))
-    return order[np.diff(groups[order], prepend=-1) > 0]
-
-
-def runs(starts: Rows, lengths: Rows) -> Rows:
-    """The ranges `start, ..., start + length - 1`, one after another."""
-    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return shifts + np.arange(len(shifts))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbir.search.index.columns import Fixed, Rows
+from cbir.search.index.picking import trues
 from cbir.search.index.snapshot import Index
 
 VALUES = {"score": "score.value", "region": "region.probability"}
@@ -22,7 +23,7 @@ class Entries:
         )
         numbers, firsts, ends = np.array([(i, span.start, span.stop) for i, span in spans]).T
         stops = np.cumsum(ends - firsts)
-        self._at = np.flatnonzero(values >= floor)
+        self._at = trues(values >= floor)
         self._each = np.diff(self._at.searchsorted(stops), prepend=0)
         self._shifts = index.region_starts.take(numbers) + ends - stops
         self.values: Fixed = values.take(self._at)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbir.search.index.columns import ONE, Fixed, Rows, runs
+from cbir.search.index.columns import ONE, Fixed, Rows
 from cbir.search.index.entries import Entries
+from cbir.search.index.picking import runs
 from cbir.search.index.segment import Span
 from cbir.search.index.snapshot import Index, split
 
@@ -55,7 +56,7 @@ def _seek(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
     starts, stops = np.array([(part.photos.start, part.photos.stop) for part in parts]).T
     numbers = np.array([part.segment for part in parts])
     sizes, ends = stops - starts, np.cumsum(stops - starts).tolist()
-    slots = runs(starts, sizes)
+    slots = np.concatenate(list(map(np.arange, starts, stops)))
     own_rows = rows.take(slots) - index.starts.take(numbers).repeat(sizes)
     wanted = np.stack([own_rows, own_rows + 1])
     first, end = np.concatenate(
@@ -66,10 +67,10 @@ def _seek(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
         ],
         axis=1,
     )
-    lengths = (end - first).astype(np.intp)
-    ids = runs(first + index.region_starts.take(numbers).repeat(sizes), lengths)
-    found = Found(slots.repeat(lengths), ids, index.region_column("probability", ids))
-    return found.take(np.flatnonzero(found.probabilities >= floor)) if floor else found
+    ids, owners = runs(first + index.region_starts.take(numbers).repeat(sizes), end - first)
+    found = Found(owners, ids, index.region_column("probability", ids))
+    found = found.take(np.flatnonzero(found.probabilities >= floor)) if floor else found
+    return found._replace(slots=slots.take(found.slots))
 
 
 def _scan(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:

@@ -13,12 +13,13 @@ import psutil
 from cbir.search.index.snapshot import Index
 from indexer import sql
 from indexer.models import Photo
+from indexer.vision.evidence import SPACES
 
-# What nearly every sentence reads. Vectors, footprints and traits are read as they are needed.
+# What nearly every search reads. Footprints, traits and other vectors are read as they are needed.
 HOT = (
     *("score.by_row", "score.row", "score.value", "region.by_row", "region.row"),
     *("region.probability", "region.area", "region.centre.0", "region.centre.1"),
-    *("region.twin", "region.box"),
+    *("region.twin", "region.box", f"vector.{SPACES['content']}"),
 )
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, which keeps what is freed.
 MALLOC = {-8: 1, -3: 32 * 2**20, -1: 128 * 2**20}
@@ -39,7 +40,7 @@ def warm(index: Index) -> None:
     sql.rows(f"SELECT SUM(width) FROM {Photo._meta.db_table} WHERE id <= 2000000")
     for name in HOT:
         for segment in index.segments:
-            if time.monotonic() < deadline:
+            if name in segment.columns and time.monotonic() < deadline:
                 segment.columns[name].ravel().view(np.uint8)[:: mmap.PAGESIZE].sum()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cbir.search.index.columns import ONE, Fixed, Floats, Rows, from_fixed
 from cbir.search.index.entries import Entries
+from cbir.search.index.picking import SPARSE
 from cbir.search.index.snapshot import Index
 
 
@@ -44,4 +45,5 @@ def summed(index: Index, labels: Collection[str], least: float = 0) -> tuple[Row
         return found.rows, from_fixed(found.values)
     totals = np.zeros(index.size, np.float32)
     np.add.at(totals, found.rows, from_fixed(found.values))
-    return found.rows, totals.take(found.rows)
+    rows = found.rows if len(found.rows) < SPARSE * index.size else np.flatnonzero(totals > 0)
+    return rows, totals.take(rows)

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbir.search.index.columns import Floats, Rows, leaders
+from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.picking import leaders
 from cbir.search.index.snapshot import Index, split
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
 from cbir.search.likeness.tables import Judged, table, tables_of

@@ -11,7 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cbir.search.index import vectors
-from cbir.search.index.columns import Floats, Rows, runs
+from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.picking import runs
 from cbir.search.index.segment import Segment
 from cbir.search.index.snapshot import Index, split
 from cbir.search.likeness.judges import REGIONS, Judge
@@ -42,7 +43,7 @@ class Table:
             return rows
         wanted = rows.astype(np.uint16)
         first = self.owners.searchsorted(wanted)
-        return runs(first, self.owners.searchsorted(wanted, "right") - first)
+        return runs(first, self.owners.searchsorted(wanted, "right") - first)[0]
 
     def vectors(self, items: Rows) -> Floats:
         if self._of_regions:
@@ -69,7 +70,7 @@ class Table:
         index, centroids = self._codes
         weights = vectors.padded(judge.weights, index.d)
         # FAISS turns a radius into 16 bits unchecked, so it must be one that codes can add up to.
-        terms = (centroids * weights.reshape(-1, 1, len(centroids)).T).sum(axis=0)
+        terms = np.einsum("dkm,dm->km", centroids, weights.reshape(-1, len(centroids)).T.copy())
         worst, best = float(terms.min(axis=0).sum()), float(terms.max(axis=0).sum())
         radius = min(max(judge.radius(least, best), worst + 1e-3 * (best - worst)), best)
         _, products, items = index.range_search(weights[None], radius)

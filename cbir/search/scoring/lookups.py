@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import ONE, Fixed, Floats, Rows, from_fixed, to_fixed
+from cbir.search.index.picking import trues
 from cbir.search.index.scores import strongest
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
@@ -47,7 +48,7 @@ class Lookups:
         if possible is None:
             return self.index.rows
         all_live = len(self.index.rows) == self.index.size
-        return np.flatnonzero(possible if all_live else possible & self.index.live)
+        return trues(possible if all_live else possible & self.index.live)
 
     def _possible(self, node: Query | Test | None, floor: float) -> Mask | None:
         """None rules nothing out."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cbir.search.index.building import UNDATED
 from cbir.search.index.snapshot import Index
 from ontology.tree import Field, Format, Rating, Taken
 
@@ -27,12 +29,15 @@ def holds(condition: Condition, index: Index) -> NDArray[np.bool_]:
             wide, tall = ratios > SQUARE, ratios < 1 / SQUARE
             return {"landscape": wide, "portrait": tall, "square": ~wide & ~tall}[shape]
         case Taken(start, end, month):
-            times = index.fact("taken").view("datetime64[s]")
-            chosen = ~np.isnat(times)
-            if start:
-                chosen &= times >= np.datetime64(start, "s")
+            times = index.fact("taken")
+            chosen = times >= (_seconds(start) if start else UNDATED + 1)
             if end:
-                chosen &= times < np.datetime64(end, "s")
+                chosen &= times < _seconds(end)
             if month:
                 chosen &= index.fact("month") % 12 == month - 1
             return chosen
+
+
+def _seconds(moment: date) -> np.int64:
+    """Plain integers are compared several times as fast as NumPy's times."""
+    return np.datetime64(moment, "s").astype(np.int64)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Floats, Rows, from_fixed, leaders
+from cbir.search.index.columns import Floats, Rows, from_fixed
 from cbir.search.index.finding import find_regions
+from cbir.search.index.picking import leaders
 from cbir.search.index.snapshot import Index
 
 
@@ -102,6 +103,7 @@ def _joined(parts: Sequence[Regions]) -> Regions:
 
 
 def best_of(values: Floats, groups: Rows, size: int) -> Floats:
-    best = np.zeros(size, np.float32)
-    np.maximum.at(best, groups, values)
-    return best
+    """Probabilities are in the order of their bits, which are quicker to compare."""
+    best = np.zeros(size, np.int32)
+    np.maximum.at(best, groups, values.astype(np.float32, copy=False).view(np.int32))
+    return best.view(np.float32)

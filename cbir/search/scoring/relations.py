@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Floats, Rows, from_fixed, runs
+from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.picking import runs
 from cbir.search.scoring import soft
 from cbir.search.scoring.looks import same_shade
 from cbir.search.scoring.regions import Regions
@@ -36,13 +37,15 @@ class Pairs:
     def between(cls, subjects: Regions, others: Regions) -> Pairs:
         """Each subject with every different thing of `others` in its photo."""
         each_photo = np.bincount(others.slots, minlength=len(others.rows))
-        lengths = each_photo.take(subjects.slots)
-        first = np.repeat(np.arange(len(subjects)), lengths)
-        second = runs((np.cumsum(each_photo) - each_photo).take(subjects.slots), lengths)
-        twin = subjects["twin"].take(first)
-        apart = (twin == 0) | (twin != others["twin"].take(second))
-        different = np.flatnonzero(apart & (subjects.ids.take(first) != others.ids.take(second)))
-        return cls(subjects, others, first.take(different), second.take(different))
+        starts = np.cumsum(each_photo) - each_photo
+        second, first = runs(starts.take(subjects.slots), each_photo.take(subjects.slots))
+        ids, twins = others.ids.take(second), subjects["twin"].take(first)
+        same = subjects.ids.take(first) == ids
+        twinned = np.flatnonzero(twins != 0)
+        same[twinned] |= twins.take(twinned) == others.index.region_column("twin", ids[twinned])
+        if same.any():
+            first, second = first[~same], second[~same]
+        return cls(subjects, others, first, second)
 
     def __getitem__(self, column: str) -> tuple[NDArray[Any], NDArray[Any]]:
         return self.subjects[column].take(self.first, 0), self.others[column].take(self.second, 0)

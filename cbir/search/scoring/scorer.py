@@ -133,7 +133,7 @@ class Scorer:
                 return looks.fit(test, regions)
 
     def pairs(self, subjects: Regions, other: Block, floor: float = 0) -> Pairs:
-        photos = subjects.slots[np.diff(subjects.slots, prepend=-1) > 0]
+        photos = subjects.slots.compress(np.diff(subjects.slots, prepend=-1) > 0)
         others = self.regions(other, subjects.rows.take(photos), floor, distinct=True)
         return Pairs.between(subjects, others.widened(subjects.rows, photos))
 

@@ -12,7 +12,7 @@ from cbir.search.index.columns import Fixed, to_fixed
 from cbir.search.index.scores import strongest, summed
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
-from indexer.vision.evidence import kind_of
+from indexer.vision.evidence import EXCLUSIVE, kind_of
 from ontology.tree import Concept
 
 # Detectors of these kinds find every instance; the classifier points at one thing a photo.
@@ -58,9 +58,8 @@ def _witnesses(detectors: tuple[str, ...], narrower: tuple[str, ...]) -> Witness
 def testimony(index: Index, likeness: Likeness, concept: Concept) -> Fixed:
     """For each row, the probability that the concept's most confident kind of detector gives."""
     found = witnesses(concept)
-    column = strongest(index, found.of(*found.by_kind.keys() - {CLASSIFIER, SCENE, TAUGHT}))
-    # The classifier's classes exclude each other, as do scenes, so their probabilities add up.
-    for kind in found.by_kind.keys() & {CLASSIFIER, SCENE}:
+    column = strongest(index, found.of(*found.by_kind.keys() - {*EXCLUSIVE, TAUGHT}))
+    for kind in found.by_kind.keys() & EXCLUSIVE:
         seconding = kind == CLASSIFIER and found.own.intersection((*THOROUGH, SCENE))
         rows, scores = summed(index, found.of(kind), MURMUR if seconding else 0)
         np.maximum.at(column, rows, to_fixed(SECOND_OPINION * scores**2 if seconding else scores))
