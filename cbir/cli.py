@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,6 +16,10 @@ COMMANDS = {path.stem: path for path in (Path(__file__).parent / "commands").glo
 
 
 class Commands(click.Group):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        # Or on Windows, `--exclude *.gif` would name the GIFs in the current folder.
+        return self.main(*args, windows_expand_args=False, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(COMMANDS)
 
@@ -60,6 +66,8 @@ class Commands(click.Group):
 @click.version_option(package_name="cbir")
 def main() -> None:
     """Search inside your photos."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows gives a pipe its legacy code page
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     if "--help" not in sys.argv:
         from cbir.install import prepare
 

@@ -1,5 +1,7 @@
 """Create the data folder and bring its database up to date."""
 
+from pathlib import Path
+
 import click
 from django.conf import settings
 from django.core.management import call_command
@@ -13,6 +15,7 @@ def prepare() -> None:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Two commands may start together on a new library.
         with FileLock(settings.DATA_DIR / "setup.lock"):
+            _keep_private()
             if _is_behind():
                 call_command("migrate", verbosity=0)
     except OSError as error:
@@ -20,6 +23,18 @@ def prepare() -> None:
             f"The data folder {settings.DATA_DIR} cannot be written: {error.strerror}."
             " Set CBIR_DATA_DIR to one that can."
         ) from None
+
+
+def _keep_private() -> None:
+    """A folder that was there already may be open to other users, and is not ours to close."""
+    if settings.DATA_DIR.stat().st_mode & 0o077:
+        for name in "examples", "index", "thumbnails", "uploads":
+            (settings.DATA_DIR / name).mkdir(exist_ok=True)
+            (settings.DATA_DIR / name).chmod(0o700)
+        if connection.vendor == "sqlite":
+            database = Path(connection.settings_dict["NAME"])
+            database.touch()
+            database.chmod(0o600)  # its journal inherits that
 
 
 def _is_behind() -> bool:

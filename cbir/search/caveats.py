@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cbir.search.scoring.nouns import can_be_counted, can_be_placed
 from cbir.search.scoring.witnesses import CLASSIFIER, THOROUGH, witnesses
+from indexer.vision.evidence import MOST_COUNTED
 from ontology import tree
 from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
@@ -24,6 +25,8 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
                 yield f"“{_name(noun)}” cannot be counted or measured, only found."
             elif isinstance(node, tree.Count) and noun and _found_once(noun):
                 yield f"“{_name(noun)}” is found once a photo at most, so its count is unreliable."
+            elif isinstance(node, tree.Count) and max(node.low, node.high or 0) >= MOST_COUNTED:
+                yield f"Counting stops at {MOST_COUNTED} of one kind in a photo."
             yield from caveats(block)
         case Block(noun, test) if test:
             if noun and not can_be_placed(noun):

@@ -135,3 +135,16 @@ def test_every_command_and_option_is_documented(name):
         options = [x for option in each.params for x in option.opts if x.startswith("--")]
         assert rows, f"cbir {called} is not in docs/commands.md"
         assert [option for option in options if option not in rows] == []
+
+
+def test_what_is_kept_in_an_open_data_folder_is_private(indexed):
+    for path in indexed, *indexed.iterdir():
+        path.chmod(0o755)
+    assert found(indexed, "cat") == ["cat.png"]
+    for name in "cbir.sqlite3", "thumbnails", "index":
+        assert (indexed / name).stat().st_mode & 0o077 == 0
+
+
+def test_output_is_utf8_whatever_the_code_page(indexed):
+    done = cbir(indexed, "search", "--explain", 'cat or name:"猫"', PYTHONIOENCODING="cp1252")
+    assert "猫" in done.stdout

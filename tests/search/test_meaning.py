@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from cbir.search import matching_ids, overview, photo_counts, search, sightings
+from cbir.search.scoring.relations import RELATIONS
 from cbir.words import current_ontology
 from ontology.errors import QueryError
+from ontology.tree import Relation
 from tests.library import add_photo, region
 
 LEFT, RIGHT = (0.05, 0.4, 0.3, 0.7), (0.7, 0.4, 0.95, 0.7)
@@ -166,6 +168,15 @@ def test_counting_what_has_no_regions_is_noted(library):
     answer = search("2 kitchens")
     assert answer.count == 1
     assert "cannot be counted" in answer.notes[-1]
+
+
+def test_a_count_past_what_is_kept_is_noted(library):
+    assert search("at least 25 people").notes == ["Counting stops at 20 of one kind in a photo."]
+    assert search("at least 12 people").notes == []
+
+
+def test_every_relation_has_a_geometry():
+    assert RELATIONS.keys() == set(Relation)
 
 
 def test_relying_on_a_fine_class_in_passing_is_noted(library):

@@ -38,7 +38,10 @@ def keep(data: bytes) -> str:
     with storage_errors():
         folder().mkdir(parents=True, exist_ok=True)
         _sweep(MOST_BYTES - encoded.tell())
-        draft.write_bytes(encoded.getbuffer())
+        with draft.open("wb") as file:
+            file.write(encoded.getvalue())
+            file.flush()
+            os.fsync(file.fileno())  # a saved search may have no other copy
         draft.replace(folder() / f"{upload}.png")
     return upload
 
