@@ -45,6 +45,7 @@ class Guesser:
             ("UNKNOWN", self._classify),
             (f"KIND (?={THING})", retag("PLAIN")),  # cherry blossoms need no tree
             ("NAME", self._name),
+            ("CAMERA", self._camera),
             (f"{DOING} {LINK} (?={END} | {LINK})", _phrasal),
             (f"{THING} « {DOING}+ » (QUANTITY | LOOK | IGNORED)* {THING}", self._skip_verb),
             ("« VERB+ » (PREPOSITION | RELATION | PLACE)", self.notes.leave_out),
@@ -87,6 +88,11 @@ class Guesser:
         self.notes.read_as(name, "a name, and looked for it in keywords and folders")
         self.notes.add("People are not known by their faces, nor places by their coordinates.")
         return [spanning(run, "FACT", Or((Field("keyword", name), Field("folder", name))))]
+
+    def _camera(self, run: list[Token]) -> list[Token]:
+        maker = text_of(run).removesuffix("'s")
+        self.notes.read_as(maker, "the make of the camera")
+        return [spanning(run, "FACT", Field("camera", maker))]
 
     def _skip_verb(self, run: list[Token]) -> list[Token]:
         self.notes.leave_out(run)

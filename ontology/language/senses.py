@@ -14,7 +14,7 @@ _NUMERIC = {
 }
 _NUMBER = f"({' | '.join(sorted(_NUMERIC))})"
 _OBJECT = """NOUN | REGION | LOOK | LARGEST | NUMBER | BOUND | COUNT | AMOUNT | OPEN | IT
-    | UNKNOWN | PHRASE | IGNORED | ABSENT | SEASON | QUALIFIER | NAME"""
+    | UNKNOWN | PHRASE | IGNORED | ABSENT | SEASON | QUALIFIER | NAME | CAMERA"""
 # A word takes the first of its roles whose pattern fits what follows it. If none does, it takes
 # a role that is not listed here.
 CONTEXTS = {

@@ -17,7 +17,7 @@ from ontology.lexicon import Lexicon, Sense
 
 REACH = 12  # how many tokens a label, or the context that settles its role, can span
 # Inside quotation marks, a word of these roles is just a word.
-PLAIN_WORDS = {"UNKNOWN", "VERB", "IGNORED", "ABSENT", "NAME", *ORDINARY}
+PLAIN_WORDS = {"UNKNOWN", "VERB", "IGNORED", "ABSENT", "NAME", "CAMERA", *ORDINARY}
 
 
 class Tagger:

@@ -53,6 +53,8 @@ from tests.ontology.tables import table
     person wearing red → person in red
     something to eat → food
     tennis match → tennis player
+    plane at the airport → airplane and airport
+    tagged Nikon → keyword:Nikon
     group pic → group photo
     """,
 )
@@ -107,6 +109,11 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     cherry blossoms → flowers and about:"cherry blossoms" → by meaning
     heavy rain → about:"heavy rain" → by meaning
     small kitchen → kitchen and about:"small kitchen" → by meaning
+    a plate of pasta → pasta → “plate of”
+    pics from my canon → camera:canon → the camera
+    dogs taken with a Nikon → dog and camera:Nikon → the camera
+    someone taking a photo → person and about:"someone taking a photo" → by meaning
+    new years eve 2020 → taken from 2020-12-31 to 2021-01-01 → “new years eve 2020”
     beach day → beach → “day”
     a nice day at the beach → beach → “nice day”
     when did we go to the zoo → about:zoo → “go”

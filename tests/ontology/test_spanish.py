@@ -62,3 +62,7 @@ def test_a_language_is_added_as_data_alone(ontology):
     entries = [*concepts.entries.values(), *concepts.keywords.values()]
     wider = Ontology(entries, Lexicon(dutch, concepts.lexicon), concepts.grammar)
     assert wider.read("honden zonder paarden", "nl") == wider.read("dog and no horse", ENGLISH)
+
+
+def test_a_spanish_word_comes_before_a_make_of_camera(reading):
+    assert reading("cañón", "es") == "canyon"
