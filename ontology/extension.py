@@ -24,7 +24,7 @@ RESERVED = {"CONJUNCTION", "NOT", "NO", "WITHOUT"}
 # Other keywords' synonyms give way to users' words: `Max` and `Ginger` may well be pets.
 LITTLE_WORDS = {"FILLER", "PHOTO", "PREPOSITION", "RELATION", "TO", "WHEN", "IT", "AMOUNT"}
 # Words of these roles have no grounding, so they are the very ones that users may want to supply.
-UNGROUNDED = {TOPIC, "NAME", "VERB", "QUALIFIER"}
+UNGROUNDED = {TOPIC, "NAME", "VERB", "QUALIFIER", "ABSENT", "CAMERA"}
 
 
 def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
@@ -78,9 +78,13 @@ def check(shipped: Ontology, before: Sequence[Entry], words: Sequence[Entry]) ->
     if len(words) > MAX_WORDS:
         raise QueryError(f"A library can have up to {MAX_WORDS:,} words of its own.")
     owners: dict[tuple[str, str], str] = {}
+    # A label stays the library's own, though a later vocabulary may have a use for it.
+    accepted = {(word.name, *label) for word in before for label in _labels(word)}
     for word in words:
         _check_entry(shipped, word)
-        for text, lang in [(word.name, ENGLISH), *((x.text, x.lang) for x in word.labels)]:
+        for text, lang in _labels(word):
+            if (word.name, text, lang) not in accepted:
+                _check_label(shipped, word.name, text, lang)
             if owners.setdefault((key_of(text), lang), word.name) != word.name:
                 raise QueryError(f"“{text}” already stands for “{owners[key_of(text), lang]}”.")
     ontology = extend(shipped, words)
@@ -94,6 +98,10 @@ def check(shipped: Ontology, before: Sequence[Entry], words: Sequence[Entry]) ->
             raise QueryError(
                 f"In “{word.name}”: {error.message}", error.position, error.suggestions
             ) from None
+
+
+def _labels(word: Entry) -> list[tuple[str, str]]:
+    return [(word.name, ENGLISH), *((x.text, x.lang) for x in word.labels)]
 
 
 def _check_removals(old: Ontology, new: Ontology, words: Sequence[Entry]) -> None:
@@ -116,8 +124,6 @@ def _check_entry(shipped: Ontology, word: Entry) -> None:
         raise QueryError(
             f"A comment or a definition is plain text, of up to {MAX_LENGTH:,} characters."
         )
-    for text, lang in [(word.name, ENGLISH), *((x.text, x.lang) for x in word.labels)]:
-        _check_label(shipped, word.name, text, lang)
     base = shipped.concepts.entries.get(word.name)
     if base and word.definitions and not base.definitions:
         raise QueryError(

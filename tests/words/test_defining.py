@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from cbir.words import current_ontology, ground_taught, store, unground_taught
-from ontology.entries import Label
+from cbir.words.models import Word
+from ontology.entries import Entry, Label
 from tests.library import add_photo, region
 
 WORDS = "/api/v1/words/"
@@ -167,3 +168,14 @@ def test_redefining_a_word_drops_the_note_on_its_shipped_meaning(define):
     assert current_ontology().read("recent").notes
     define("recent", "taken in the last 7 days")
     assert current_ontology().read("recent").notes == []
+
+
+def test_a_label_that_the_vocabulary_has_since_claimed_blocks_no_edit(define):
+    Word.of(Entry("hangar", labels=(Label("airport"),), definitions=("airplane",))).save()
+    assert define("pal", "dog").status_code == 201
+
+
+@pytest.mark.parametrize("name", ["video", "Nikon"])
+def test_a_word_that_nothing_can_see_is_free_to_be_defined(define, name):
+    assert define(name, "tv").status_code == 201
+    assert current_ontology().read(name).tree.noun.name == name
