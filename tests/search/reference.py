@@ -94,7 +94,7 @@ def fitting(block, photo):
 def fit(test, thing, photo):
     match test:
         case tree.Trait():
-            return (round(255 * thing.red) + 1) / 256
+            return (round(255 * thing.red) + 1) / 256 * thing.area / (thing.area + looks.SPECK)
         case tree.Size(low, high):
             above = positive(math.log(thing.area / low), looks.SIZE_DOUBT) if low else 1
             below = positive(math.log(high / thing.area), looks.SIZE_DOUBT) if high < 1 else 1

@@ -175,6 +175,12 @@ def test_a_count_past_what_is_kept_is_noted(library):
     assert search("at least 12 people").notes == []
 
 
+def test_a_speck_is_less_surely_red_than_a_large_thing(db):
+    add_photo("speck.jpg", region("object:car", (0.5, 0.5, 0.54, 0.54), red=0.95))
+    add_photo("large.jpg", region("object:car", LEFT, red=0.85))
+    assert [hit.photo.name for hit in search("red car").hits] == ["large.jpg", "speck.jpg"]
+
+
 def test_every_relation_has_a_geometry():
     assert RELATIONS.keys() == set(Relation)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 
 from cbir.search.likeness import examples
 from indexer.errors import IndexerError
@@ -34,7 +35,9 @@ def compare_all(aspect: Aspect, example: Example, ids: list[int]) -> list[Match]
     prototype = _prototype(example)
     _features(aspect, prototype, example.region)  # once, and not by every thread
     matches = side_by_side(
-        lambda file: _compare(aspect, prototype, example.region, file), files.values()
+        lambda file: _compare(aspect, prototype, example.region, file),
+        files.values(),
+        threads=settings.THREADS,
     )
     found = dict(zip(files, matches, strict=True))
     return [found.get(photo, Match()) for photo in ids]

@@ -13,6 +13,7 @@ from ontology.tree import Place, Shade, Size, Trait
 
 PLACE_DOUBT = 0.025  # of the photo's side
 SIZE_DOUBT = 0.08  # of the size itself
+SPECK = 0.001  # of the photo: some twenty pixels of a mask, whose looks are half guesswork
 SHADE_REACH = 110  # the colour distance at which two shades are as likely told apart as not
 
 
@@ -20,9 +21,10 @@ def fit(test: Trait | Shade | Place | Size, regions: Regions) -> Floats:
     match test:
         case Trait(name):
             # Never quite zero, so that with no cut-off the least red bus still ranks as a bus.
-            return (regions[f"traits.{TRAITS.index(name)}"] + np.float32(1)) / np.float32(256)
+            levels = regions[f"traits.{TRAITS.index(name)}"] + np.float32(1)
+            return levels / np.float32(256) * _legibility(regions)
         case Shade(rgb):
-            return same_shade(regions["colour"], np.array(rgb, np.uint8))
+            return same_shade(regions["colour"], np.array(rgb, np.uint8)) * _legibility(regions)
         case Size(low, high):
             return soft.share_within(regions.fraction("area"), low, high, SIZE_DOUBT)
         case Place(zone):
@@ -32,6 +34,11 @@ def fit(test: Trait | Shade | Place | Size, regions: Regions) -> Floats:
                     doubt = min(PLACE_DOUBT, max(high - low, 0.01) / 6)
                     inside *= soft.within(regions.fraction(f"centre.{axis}"), low, high, doubt)
             return inside
+
+
+def _legibility(regions: Regions) -> Floats:
+    area = regions.fraction("area") + np.float32(1e-5)
+    return area / (area + np.float32(SPECK))
 
 
 def same_shade(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> Floats:
