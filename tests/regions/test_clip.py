@@ -1,14 +1,22 @@
+import pickle
+import shutil
 import subprocess
 import sys
+import zipfile
+from fractions import Fraction
 
 import numpy as np
+import onnx
 import pytest
 from PIL import Image
+from safetensors.numpy import save_file
 
 from indexer.errors import ModelUnavailable
 from indexer.vision import clip, phrases
 from indexer.vision.analysers import analyse
-from indexer.vision.arrays import sigmoid, unit
+from indexer.vision.arrays import sigmoid
+from indexer.vision.clip import checkpoint, convert, rounding
+from indexer.vision.networks import graph
 from tests.regions import tiny_clip
 
 
@@ -43,13 +51,75 @@ def test_a_phrase_finds_its_pictures_and_only_those(model):
         assert fits.tolist() == [other == thing for other in tiny_clip.THINGS]
 
 
-def test_the_converted_model_agrees_with_transformers(model, folder):
-    expected = np.load(folder / "example.npz")
-    assert model.image_vector(Image.open(folder / "example.png")) @ expected["image"] > 0.999
+def least_agreement(model, folder):
+    """The lowest cosine with what Transformers makes of a picture and of each caption."""
+    expected = dict(np.load(folder / "example.npz"))
+    image = model.image_vector(Image.open(folder / "example.png")) @ expected.pop("image")
+    return min(image, *(model.meanings.of_text(text) @ vector for text, vector in expected.items()))
 
-    red_circle, any_photo = expected["texts"][[0, 6]].sum(0), expected["texts"][-2:].sum(0)
-    weights, _ = model.probe("red circle")
-    assert unit(weights) @ unit(unit(red_circle) - unit(any_photo)) > 0.999
+
+def operators(path):
+    return {node.op_type for node in onnx.load(path).graph.node}
+
+
+def test_the_float_towers_agree_with_transformers(folder, tmp_path, monkeypatch):
+    convert.convert(folder, tmp_path / "exact", exact=True)
+    monkeypatch.setattr(clip.Model, "_folder", tmp_path / "exact")
+    assert least_agreement(clip.Model(str(folder)), folder) > 0.9999
+
+
+def test_the_8_bit_towers_nearly_agree_with_transformers(model, folder):
+    assert least_agreement(model, folder) > 0.99
+    for tower in "image.onnx", "text.onnx":
+        assert "DynamicQuantizeMatMul" in operators(model._folder / tower)
+
+
+def test_a_tower_that_8_bits_would_spoil_stays_in_floats(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(graph, "WEIGHT_LIMIT", 1)
+    convert.convert(folder, tmp_path / "coarse", exact=False)
+    assert "DynamicQuantizeMatMul" not in operators(tmp_path / "coarse/image.onnx")
+
+
+def test_a_layer_with_one_huge_input_stays_in_floats():
+    def build(graph):
+        x = graph.input("input", np.float32, [1, 4, 64])
+        outputs = [
+            graph.linear(x, "t.layers.calm"),
+            graph.linear(graph.op("Exp", x), "t.layers.wild"),
+        ]
+        return graph.op("ReduceSum", graph.op("Add", *outputs), np.array([1]), keepdims=0)
+
+    weights = {}
+    for layer in "t.layers.calm", "t.layers.wild":
+        weights |= {f"{layer}.weight": np.eye(64, dtype="f"), f"{layer}.bias": np.zeros(64, "f")}
+    sample = np.random.default_rng(0).normal(size=(4, 64)).astype("f")
+    sample[0, 0] = 8
+    assert list(rounding.statistics_for(build, weights, [sample])) == ["t.layers.calm"]
+
+
+def test_converting_needs_no_pytorch(folder, tmp_path):
+    script = (
+        "import sys; sys.modules.update(torch=None, transformers=None);"
+        f"from {convert.__name__} import main; main(*sys.argv[1:])"
+    )
+    subprocess.run([sys.executable, "-c", script, folder, tmp_path / "made", "int8"], check=True)
+    assert (tmp_path / "made/image.onnx").exists()
+
+
+def test_pickled_and_sharded_weights_read_alike(folder, tmp_path):
+    shutil.copy(folder / "pickled.bin", tmp_path / "pytorch_model.bin")
+    plain, pickled, halved = map(checkpoint.weights, (folder, tmp_path, folder / "shards"))
+    assert plain.keys() == pickled.keys() == halved.keys()
+    for name, array in plain.items():
+        np.testing.assert_array_equal(pickled[name], array, strict=True)
+        np.testing.assert_allclose(halved[name], array, rtol=2**-8, strict=True)
+
+
+def test_a_pickle_of_anything_but_tensors_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "pytorch_model.bin", "w") as archive:
+        archive.writestr("archive/data.pkl", pickle.dumps({"weight": Fraction(1, 2)}))
+    with pytest.raises(ValueError, match=r"holds fractions\.Fraction"):
+        checkpoint.weights(tmp_path)
 
 
 def test_a_phrase_longer_than_the_model_reads_is_cut_short(model):
@@ -75,9 +145,23 @@ def test_a_missing_folder_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("config", "kind"), [('{"model_type": "bert"}', "bert"), ("[]", "not given"), ("", "not given")]
+    ("config", "reason"),
+    [
+        ('{"model_type": "bert"}', "its type is bert"),
+        ('{"model_type": "clip"}', "it has no model.safetensors"),
+        ("[]", "its config.json is missing or damaged"),
+    ],
 )
-def test_another_kind_of_model_is_refused(tmp_path, config, kind):
+def test_another_kind_of_model_is_refused(tmp_path, config, reason):
     (tmp_path / "config.json").write_text(config)
-    with pytest.raises(ModelUnavailable, match=rf"its type is {kind}.*CLIP or SigLIP"):
+    with pytest.raises(ModelUnavailable, match=rf"{reason}.*CLIP or SigLIP"):
+        clip.Model(str(tmp_path)).prepare()
+
+
+def test_a_checkpoint_with_a_layer_missing_is_refused(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    weights = checkpoint.weights(folder)
+    del weights["text_model.encoder.layers.1.layer_norm1.weight"]
+    save_file(weights, tmp_path / "model.safetensors")
+    with pytest.raises(ModelUnavailable, match=r"it lacks text_model\.encoder\.layers\.1\."):
         clip.Model(str(tmp_path)).prepare()

@@ -4,7 +4,9 @@ It runs in a process of its own, because PyTorch and FAISS do not always get on 
 """
 
 import itertools
+import json
 import sys
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -42,8 +44,8 @@ def tokenizer():
 def untrained(kind):
     import transformers as t
 
-    tower = {"hidden_size": 32, "intermediate_size": 64}
-    tower |= {"num_hidden_layers": 1, "num_attention_heads": 2}
+    # With one layer, the last token could not tell whether the others had looked ahead.
+    tower = {"hidden_size": 48, "intermediate_size": 64, "num_hidden_layers": 2}
     text = tower | {"vocab_size": len(WORDS), "max_position_embeddings": LENGTH}
     text |= {"pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3}
     towers = {"text_config": text, "vision_config": tower | {"image_size": SIDE, "patch_size": 8}}
@@ -54,6 +56,17 @@ def untrained(kind):
     return t.CLIPModel(t.CLIPConfig(**towers, projection_dim=16)), processor
 
 
+def leave_out_defaults(config, path):
+    """As the published checkpoints do."""
+    saved = json.loads(path.read_text())
+    for part in "text_config", "vision_config":
+        defaults = type(getattr(config, part))().to_dict()
+        saved[part] = {
+            key: value for key, value in saved[part].items() if value != defaults.get(key)
+        }
+    path.write_text(json.dumps(saved))
+
+
 def main(kind, folder):
     import torch
 
@@ -61,9 +74,9 @@ def main(kind, folder):
     torch.manual_seed(0)
     random, words = np.random.default_rng(0), tokenizer()
     model, processor = untrained(kind)
-    model.logit_scale.data.fill_(np.log(20))
-    captions = [f"a photo of {a}{colour} {shape}." for a in ("", "a ") for colour, shape in THINGS]
-    captions += ["a photo.", "a photo of something."]
+    prompts = "{}", "a photo of a {}."
+    captions = [prompt.format(" ".join(thing)) for prompt in prompts for thing in THINGS]
+    captions += [prompt.format("something") for prompt in prompts]
     ids = words(captions, padding="max_length", max_length=LENGTH, return_tensors="pt").input_ids
     # Its own captions fit a picture best, and the vague ones better than any other thing's.
     fits = torch.cat([torch.eye(len(THINGS))] * 2 + [torch.full((len(THINGS), 2), 0.35)], 1)
@@ -78,16 +91,18 @@ def main(kind, folder):
         schedule.step()
     for part in model, processor, words:
         part.save_pretrained(folder)
+    leave_out_defaults(model.config, Path(folder, "config.json"))
 
     # What Transformers itself makes of an oblong picture, for the converted model to agree with.
     example = picture("red", "bar", random, (90, 60))
     example.save(f"{folder}/example.png")
     found = model(ids, processor([example], return_tensors="pt").pixel_values)
-    np.savez(
-        f"{folder}/example.npz",
-        image=found.image_embeds.detach()[0],
-        texts=found.text_embeds.detach(),
-    )
+    texts = dict(zip(captions, found.text_embeds.detach(), strict=True))
+    np.savez(f"{folder}/example.npz", image=found.image_embeds.detach()[0], **texts)
+
+    # The same weights in the other formats that checkpoints come in.
+    torch.save(model.state_dict(), f"{folder}/pickled.bin")
+    model.bfloat16().save_pretrained(f"{folder}/shards", max_shard_size="50KB")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,20 +16,20 @@ import numpy as np
 
 from indexer.errors import ModelUnavailable
 from indexer.vision.arrays import Array, unit
+from indexer.vision.clip.source import fetched, identity
 from indexer.vision.evidence import Findings
 from indexer.vision.networks import runtime, store
 
 if TYPE_CHECKING:
     from PIL import Image
 
+    from indexer.vision.clip.meanings import Meanings
     from indexer.vision.view import View
 
-RECIPE = 1  # raise it when a change to the code changes the vectors
-KINDS = ("clip", "siglip")
-PROMPTS = ("a photo of {}.", "a photo of a {}.")
-ANY_PHOTO = ("a photo.", "a photo of something.")
-WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # the first of these that it has
-PRIOR = -4.0  # the log odds that a phrase fits a photo taken at random
+RECIPE = 2  # raise it when a change to the code changes the vectors
+# The product of a photo's vector and a phrase's direction that gives even odds, and the step in it
+# that multiplies them by e. `python -m benchmarks.phrases calibrate` worked them out for SigLIP.
+EVEN, STEP = 0.124, 0.029
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,7 @@ class Model:
 
     @cached_property
     def version(self) -> str:
-        folder = Path(self.source).expanduser()
-        if folder.is_dir():
-            identity = b"".join(
-                _sample(path) for each in WEIGHTS for path in sorted(folder.glob(each))
-            )
-        else:
-            identity = self.source.encode()
-        return f"{RECIPE}-{hashlib.sha256(identity).hexdigest()[:10]}"
+        return f"{RECIPE}-{hashlib.sha256(identity(self.source)).hexdigest()[:10]}"
 
     @property
     def space(self) -> str:
@@ -66,32 +59,22 @@ class Model:
         size, bicubic = (self._settings["side"],) * 2, Image.Resampling.BICUBIC
         cropped = self._settings["cropped"]
         square = ImageOps.fit(image, size, bicubic) if cropped else image.resize(size, bicubic)
-        return self._embed("image.onnx", np.asarray(square, np.float32))
+        tower = runtime.load(self._folder / "image.onnx")
+        return unit(tower.run(None, {"input": np.asarray(square)[None]})[0][0])
 
-    def probe(self, text: str) -> tuple[Array, float]:
-        """Weights and a bias for the log odds that the phrase fits a photo.
-
-        The model only ranks captions, so the evidence is how far the phrase beats saying nothing.
-        """
-        phrase = self._text_vector([prompt.format(text) for prompt in PROMPTS])
-        return self._settings["scale"] * (phrase - self._any_photo), PRIOR
-
-    def _text_vector(self, texts: list[str]) -> Array:
-        ids = (np.array(self._tokenizer.encode(text.lower()).ids, np.int64) for text in texts)
-        return unit(np.mean([self._embed("text.onnx", each) for each in ids], axis=0))
-
-    def _embed(self, graph: str, values: Array) -> Array:
-        return unit(runtime.load(self._folder / graph).run(None, {"input": values[None]})[0][0])
+    def probe(self, phrase: str) -> tuple[Array, float]:
+        """Weights and a bias for the log odds that the phrase fits a photo."""
+        ordinary = np.array(self._settings["ordinary"], np.float32)
+        difference = self.meanings.of_phrase(phrase) - ordinary
+        # A sentence differs more than a word does. Taking most of that out lets one cut-off serve.
+        direction = difference / float(np.linalg.norm(difference)) ** 0.75
+        return direction / STEP, -EVEN / STEP
 
     @cached_property
-    def _any_photo(self) -> Array:
-        return self._text_vector(list(ANY_PHOTO))
+    def meanings(self) -> Meanings:
+        from indexer.vision.clip.meanings import Meanings
 
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        return Meanings(self._folder)
 
     @cached_property
     def _settings(self) -> Any:
@@ -99,46 +82,21 @@ class Model:
 
     @cached_property
     def _folder(self) -> Path:
-        return store.kept(self.space, self._convert)
+        import onnxruntime
 
-    def _convert(self, destination: Path) -> None:
-        original = self._original()
-        if (kind := _kind(original)) not in KINDS:
-            raise self._refusal(f"its type is {kind}")
-        # In a child, since PyTorch must not share a process with FAISS.
-        command = [sys.executable, "-m", f"{__name__}.convert"]
-        child = subprocess.run([*command, original, destination], capture_output=True, text=True)
+        precision = "float" if runtime.CUDA in onnxruntime.get_available_providers() else "int8"
+        return store.kept(f"{self.space}-{precision}", partial(self._convert, precision))
+
+    def _convert(self, precision: str, destination: Path) -> None:
+        # In a child, so that the gigabytes that it takes go back to the system.
+        command = [sys.executable, "-m", f"{__name__}.convert", str(fetched(self.source))]
+        child = subprocess.run([*command, destination, precision], capture_output=True, text=True)
         if child.returncode:
-            raise self._refusal(child.stderr.strip().rpartition("\n")[2] or "it was killed")
-
-    def _refusal(self, reason: str) -> ModelUnavailable:
-        return ModelUnavailable(
-            f"Cannot convert {self.source} ({reason}). CBIR_CLIP_MODEL needs cbir's `clip` "
-            "extra, and a CLIP or SigLIP model in the Transformers format."
-        )
-
-    def _original(self) -> Path:
-        if (folder := Path(self.source).expanduser()).is_dir():
-            return folder
-
-        from huggingface_hub import snapshot_download
-
-        name, _, revision = self.source.partition("@")
-        try:
-            for weights in WEIGHTS:
-                wanted = ["*.json", weights]
-                folder = Path(
-                    snapshot_download(name, revision=revision or None, allow_patterns=wanted)
-                )
-                if any(folder.glob(weights)):
-                    break
-        except Exception as error:  # the hub, its HTTP client and its storage share no base class
+            reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"
             raise ModelUnavailable(
-                f"CBIR_CLIP_MODEL is {self.source}, which is no folder here and cannot be "
-                f"downloaded from Hugging Face ({type(error).__name__}). Check the name and the "
-                "connection, or unset it."
-            ) from error
-        return folder
+                f"Cannot convert {self.source} ({reason}). CBIR_CLIP_MODEL needs a CLIP or SigLIP "
+                "model in the Transformers format, and free memory of five times its size."
+            )
 
 
 def chosen() -> Model | None:
@@ -151,20 +109,3 @@ def analysers() -> tuple[Model, ...]:
 
 
 _model = cache(Model)
-
-
-def _kind(folder: Path) -> str:
-    try:
-        return str(json.loads((folder / "config.json").read_bytes())["model_type"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return "not given in a config.json"
-
-
-def _sample(path: Path) -> bytes:
-    """Enough of a file to tell it from other weights, since every search asks for the version."""
-    size, blocks = path.stat().st_size, []
-    with path.open("rb", buffering=0) as file:
-        for offset in range(0, size, size // 256 + 1):
-            file.seek(offset)
-            blocks.append(file.read(256))
-    return b"".join(blocks)

@@ -4,66 +4,95 @@ from __future__ import annotations
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
-from torch import Tensor, nn
-from transformers import AutoImageProcessor, AutoModel, PreTrainedTokenizerFast
+import numpy as np
+import onnx
+from tokenizers import Tokenizer
+
+from indexer.vision.clip import checkpoint, rounding, towers
+from indexer.vision.clip.meanings import Meanings
+from indexer.vision.networks.graph import Graph
+
+# A config.json leaves out whatever has Transformers' default value.
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "clip": {"hidden_act": "quick_gelu", "layer_norm_eps": 1e-5},
+    "siglip": {"hidden_act": "gelu_pytorch_tanh", "layer_norm_eps": 1e-6},
+}
+LARGEST = 2**31  # bytes in an ONNX file
 
 
-class ImageTower(nn.Module):
-    def __init__(self, model: Any, processor: Any):
-        super().__init__()
-        self.model = model
-        self.mean, self.spread = torch.tensor([processor.image_mean, processor.image_std]) * 255
+def convert(source: Path, destination: Path, *, exact: bool) -> None:
+    config = _read(source / "config.json")
+    if (kind := config.get("model_type", "not given")) not in DEFAULTS:
+        raise ValueError(f"its type is {kind}")
+    if not (weights := checkpoint.weights(source)):
+        raise ValueError("it has no model.safetensors or pytorch_model.bin")
+    if sum(array.nbytes for name, array in weights.items() if "vision" in name) > LARGEST:
+        raise ValueError("its image tower takes over 2 GB")
 
-    def forward(self, pixels: Tensor) -> Any:
-        standard = ((pixels - self.mean) / self.spread).permute(0, 3, 1, 2)
-        return self.model.get_image_features(standard).pooler_output
+    processor = _read(source / "preprocessor_config.json")
+    mean, deviation = np.array([processor["image_mean"], processor["image_std"]], np.float32) * 255
+    side = config["vision_config"].get("image_size", 224)
+    length = len(weights["text_model.embeddings.position_embedding.weight"])
+    tokenizer = _tokenizer(source, length, padded=kind == "siglip")
 
-
-class TextTower(nn.Module):
-    def __init__(self, model: Any):
-        super().__init__()
-        self.model = model
-
-    def forward(self, ids: Tensor) -> Any:
-        # No attention mask: CLIP never looks ahead at padding, and SigLIP was trained to see it.
-        return self.model.get_text_features(ids).pooler_output
-
-
-def main(source: str, destination: str) -> None:
-    model, loading = AutoModel.from_pretrained(
-        source,
-        trust_remote_code=False,
-        weights_only=True,
-        dtype=torch.float32,
-        output_loading_info=True,
+    image = partial(
+        towers.image, tower=_tower(config, "vision"), side=side, mean=mean, deviation=deviation
     )
-    if loading["missing_keys"]:
-        sys.exit("some of its weights are missing")
-    processor = AutoImageProcessor.from_pretrained(source, trust_remote_code=False)
-    side = model.config.vision_config.image_size
-    length = model.config.text_config.max_position_embeddings
-
+    text = partial(towers.text, tower=_tower(config, "text"))
+    texts = [np.array(tokenizer.encode(each).ids, np.int64) for each in rounding.TEXTS]
     draft = Path(f"{destination}.partial")
     draft.mkdir(exist_ok=True)
-    words = PreTrainedTokenizerFast.from_pretrained(source)
-    tokenizer = words.backend_tokenizer
-    tokenizer.enable_truncation(length)
-    tokenizer.enable_padding(length=length, pad_id=words.pad_token_id, pad_token=words.pad_token)
+    for name, build, samples in ("image", image, rounding.pictures(side)), ("text", text, texts):
+        graph = Graph(weights, None if exact else rounding.statistics_for(build, weights, samples))
+        onnx.save(graph.finish({"vector": build(graph)}), draft / f"{name}.onnx")
     tokenizer.save(str(draft / "tokenizer.json"))
-    for name, tower, example in (
-        ("image", ImageTower(model, processor), torch.zeros(1, side, side, 3)),
-        ("text", TextTower(model), torch.tensor([tokenizer.encode("a photo").ids])),
-    ):
-        path = draft / f"{name}.onnx"
-        torch.onnx.export(tower.eval(), (example,), path, input_names=["input"], verbose=False)
-    cropped, scale = bool(processor.do_center_crop), model.logit_scale.exp().item()
-    settings = {"side": side, "cropped": cropped, "scale": scale}
+    settings = {
+        "side": side,
+        "cropped": processor.get("do_center_crop", kind == "clip"),
+        "ordinary": Meanings(draft).ordinary().tolist(),
+    }
     (draft / "settings.json").write_text(json.dumps(settings))
     draft.rename(destination)
+
+
+def _tower(config: dict[str, Any], part: str) -> towers.Tower:
+    kind = config["model_type"]
+    given = DEFAULTS[kind] | config[f"{part}_config"]
+    heads = given.get("num_attention_heads", 8 if (kind, part) == ("clip", "text") else 12)
+    layers = given.get("num_hidden_layers", 12)
+    return towers.Tower(kind, layers, heads, given["hidden_act"], given["layer_norm_eps"])
+
+
+def _tokenizer(source: Path, length: int, *, padded: bool) -> Any:
+    tokenizer = Tokenizer.from_str(json.dumps(_read(source / "tokenizer.json")))
+    tokenizer.enable_truncation(length)
+    tokenizer.no_padding()
+    if padded:
+        token = _read(source / "tokenizer_config.json")["pad_token"]
+        token = token["content"] if isinstance(token, dict) else token
+        tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id(token))
+    return tokenizer
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return {**json.loads(path.read_bytes())}
+    except (OSError, ValueError, TypeError) as error:
+        raise ValueError(f"its {path.name} is missing or damaged") from error
+
+
+def main(source: str, destination: str, precision: str) -> None:
+    """The parent shows the last line of a failure."""
+    try:
+        convert(Path(source), Path(destination), exact=precision == "float")
+    except KeyError as error:
+        sys.exit(f"it lacks {error.args[0]}")
+    except ValueError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
