@@ -40,29 +40,55 @@ def train(data: Data) -> None:
     captioned, places = data.photos("coco-objects"), data.photos("places")
     photos = captioned + places
     contents = np.array([scenes.content(photo.view(studying=False)) for photo in photos])
-    meanings = np.array([_meaning(photo) for photo in photos])
     folds = np.array([photo.fold for photo in photos])
     weights = np.repeat([1, 0.15], [len(captioned), len(places)])
-    common, truth = described(captioned)
-    texts = np.array([text_vector(word) for word in common])
+    ordinary, evening, meanings = _meanings(captioned, places)
 
+    @cache
     def surprise(fold: int | None) -> Array:
         """Text to probe, for how much more a photo means the text than photos usually do."""
         used = weights * (folds != fold)
         ridge = Ridge(alpha=1).fit(contents, meanings, used)
         usual = np.average(contents, axis=0, weights=used)
-        return np.column_stack([ridge.coef_, -ridge.coef_ @ usual])
+        return evening @ np.column_stack([ridge.coef_, -ridge.coef_ @ usual])
 
+    common, truth = described(captioned)
+    texts = np.array([text_vector(word) for word in common]) - ordinary
     inputs = np.column_stack([contents, np.ones(len(photos))])[: len(captioned)]
     scores = np.zeros(truth.shape)
     for fold in np.unique(folds):
         held_out = folds[: len(captioned)] == fold
         scores[held_out] = inputs[held_out] @ (texts @ surprise(fold)).T
     curve = LogisticRegression(C=1e4).fit(scores.reshape(-1, 1), truth.ravel())
-    bias = np.append(np.zeros(contents.shape[1]), curve.intercept_ - np.log(_told(captioned)))
-    fitting.publish(
-        data, "phrases", lambda fold: {"linear": curve.coef_ * surprise(fold), "bias": bias}
-    )
+    level = np.append(np.zeros(contents.shape[1]), curve.intercept_ - np.log(_told(captioned)))
+
+    def head(fold: int | None) -> dict[str, Array]:
+        linear = curve.coef_ * surprise(fold)
+        return {"linear": linear, "bias": level - ordinary @ linear}
+
+    fitting.publish(data, "phrases", head)
+
+
+def _meanings(captioned: list[Photo], places: list[Photo]) -> tuple[Array, Array, Array]:
+    """The mean of words' vectors, a map that evens out their spread, and what each photo means.
+
+    Words are embedded one by one, since that is how most of them are asked for.
+    """
+    counts = [words(photo) for photo in captioned]
+    having = Counter(word for each in counts for word in each)
+    vectors = np.array([text_vector(word) for word in sorted(having)])
+    ordinary, spread = vectors.mean(axis=0), np.cov(vectors.T)
+    # The directions in which words vary most are shared by unrelated ones, so they count for less.
+    evening = np.linalg.inv(spread / spread.diagonal().mean() + np.eye(len(spread)))
+
+    def said(counted: Counter[str]) -> Array:
+        telling = {word: n * np.log(len(counts) / having[word]) for word, n in counted.items()}
+        return sum(weight * (text_vector(word) - ordinary) for word, weight in telling.items())
+
+    named = [text_vector(re.sub("[_/]", " ", photo.labels["scene"])) - ordinary for photo in places]
+    # Each set is centred by itself, or the map would mostly learn which set a photo is from.
+    sets = unit(np.array([said(each) for each in counts])), unit(np.array(named))
+    return ordinary, evening, np.concatenate([each - each.mean(axis=0) for each in sets])
 
 
 def _told(photos: list[Photo]) -> float:
@@ -73,10 +99,3 @@ def _told(photos: list[Photo]) -> float:
         for name in {n for n, box in zip(*photo.boxes(), strict=True) if boxes.areas(box) > PLAIN}
     ]
     return float(np.mean(named))
-
-
-def _meaning(photo: Photo) -> Array:
-    """Words are embedded one by one, since that is how most of them are asked for."""
-    if name := photo.labels.get("scene"):
-        return text_vector(re.sub("[_/]", " ", name))
-    return unit(np.sum([count * text_vector(word) for word, count in words(photo).items()], axis=0))

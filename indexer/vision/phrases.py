@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,9 +9,6 @@ from indexer.vision import clip, heads
 from indexer.vision.arrays import Array
 from indexer.vision.evidence import SPACES
 from indexer.vision.networks import inference
-
-# Held-out words are best told at 0.25. Doubled odds put that at the search's default cut-off.
-LENIENCE = math.log(2)
 
 
 class Probe(NamedTuple):
@@ -32,4 +28,4 @@ def _probe(text: str, model: clip.Model | None) -> Probe:
     if model:
         return Probe(model.space, *model.probe(text))
     mapped = heads.load("phrases")(inference.text_vector(text))
-    return Probe(SPACES["content"], mapped[:-1], float(mapped[-1]) + LENIENCE)
+    return Probe(SPACES["content"], mapped[:-1], float(mapped[-1]))
