@@ -142,14 +142,14 @@ def _vectors(files: list[Path], cache: Path) -> Array:
                 model.image_vector(image) if model else scenes.content(View(image, studying=False))
             )
             np.save(kept, made.astype(np.float16))
-        return np.load(kept)
+        return np.asarray(np.load(kept))
 
     return np.array(runtime.side_by_side(vector, files), np.float32)
 
 
 def _odds(queries: Sequence[str], vectors: Array) -> Array:
     _, weights, biases = zip(*map(phrases.probe, queries), strict=True)
-    return vectors @ np.transpose(weights) + biases
+    return np.asarray(vectors @ np.transpose(weights) + biases)
 
 
 def _returned(passed: Array, truth: Array) -> tuple[float, float, float]:

@@ -82,8 +82,8 @@ def _meanings(captioned: list[Photo], places: list[Photo]) -> tuple[Array, Array
     evening = np.linalg.inv(spread / spread.diagonal().mean() + np.eye(len(spread)))
 
     def said(counted: Counter[str]) -> Array:
-        telling = {word: n * np.log(len(counts) / having[word]) for word, n in counted.items()}
-        return sum(weight * (text_vector(word) - ordinary) for word, weight in telling.items())
+        telling = [n * np.log(len(counts) / having[word]) for word, n in counted.items()]
+        return telling @ (np.array([text_vector(word) for word in counted]) - ordinary)
 
     named = [text_vector(re.sub("[_/]", " ", photo.labels["scene"])) - ordinary for photo in places]
     # Each set is centred by itself, or the map would mostly learn which set a photo is from.

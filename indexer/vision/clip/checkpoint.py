@@ -17,7 +17,7 @@ from indexer.vision.clip.source import weight_files
 
 # NumPy has no such type until ONNX lends it one.
 BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "FloatStorage": np.float32,
     "HalfStorage": np.float16,
     "BFloat16Storage": BFLOAT16,

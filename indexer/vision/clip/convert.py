@@ -30,8 +30,9 @@ def convert(source: Path, destination: Path, *, exact: bool) -> None:
         raise ValueError(f"its type is {kind}")
     if not (weights := checkpoint.weights(source)):
         raise ValueError("it has no model.safetensors or pytorch_model.bin")
-    if sum(array.nbytes for name, array in weights.items() if "vision" in name) > LARGEST:
-        raise ValueError("its image tower takes over 2 GB")
+    for part in "vision", "text":
+        if sum(array.nbytes for name, array in weights.items() if name.startswith(part)) > LARGEST:
+            raise ValueError(f"its {part} tower takes over 2 GB")
 
     processor = _read(source / "preprocessor_config.json")
     mean, deviation = np.array([processor["image_mean"], processor["image_std"]], np.float32) * 255

@@ -35,7 +35,7 @@ def statistics_for(
     """The statistics for the tower's `Graph`, or None if 8 bits would spoil its vectors."""
     exact, statistics = _measured(build, weights, samples)
     graph = Graph(weights, statistics)
-    rough = np.array(_run(graph.finish({"vector": build(graph)}), samples))[:, 0, 0]
+    rough: Array = np.array(_run(graph.finish({"vector": build(graph)}), samples))[:, 0, 0]
     return statistics if (unit(rough) * unit(exact)).sum(axis=1).min() >= AGREEMENT else None
 
 
