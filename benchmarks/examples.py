@@ -4,13 +4,12 @@ search's first page it finds. Grow the library first.
 
 from __future__ import annotations
 
-import time
-
 import click
 import numpy as np
 import psutil
 
 from benchmarks import ranks
+from benchmarks.stopwatch import seconds
 from cbir.search import publisher, search
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import cues, examples, scanning
@@ -85,11 +84,8 @@ def _recall(index: Index, prior: np.typing.NDArray[np.float32], like: str, query
 
 
 def _scan_seconds(size: int) -> float:
-    vectors, times = np.random.default_rng(0).random((size, 512), np.float32), []
-    for _ in range(9):
-        started = time.perf_counter()
-        np.argpartition(-(vectors @ vectors[0]), TOP)
-        times.append(time.perf_counter() - started)
+    vectors = np.random.default_rng(0).random((size, 512), np.float32)
+    times = [seconds(lambda: np.argpartition(-(vectors @ vectors[0]), TOP)) for _ in range(9)]
     return float(np.median(times))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from indexer.vision import heads
 from indexer.vision.arrays import Array
@@ -21,6 +21,7 @@ from indexer.vision.networks import inference, store
 from indexer.vision.view import View, once
 
 FOLDS = 3
+SUFFIXES = ".jpg", ".jpeg", ".png"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,29 +55,15 @@ class Photo:
         return HeldOutView(self, studying)
 
     def image(self) -> Image.Image:
-        return Image.open(self.path).convert("RGB")
+        return ImageOps.exif_transpose(Image.open(self.path)).convert("RGB")
 
-    def glance(self) -> inference.Tokens:
-        return inference.Tokens(*self._kept(store.DINOV2, inference.glance_tokens))
-
-    def study(self) -> inference.Tokens:
-        return inference.Tokens(*self._kept(store.DINOV2, inference.study_tokens))
-
-    def proposals(self) -> inference.Proposals:
-        return inference.Proposals(*self._kept(store.DETR, inference.proposals))
-
-    def mirrored_proposals(self) -> inference.Proposals:
-        return inference.Proposals(*self._kept(store.DETR, inference.mirrored_proposals))
-
-    def _kept(
-        self, network: store.Network, compute: Callable[[Image.Image], Iterable[Array]]
-    ) -> list[Array]:
-        folder = self.cache / f"{compute.__name__}-{network.version}" / self.collection
+    def kept(self, name: str, compute: Callable[[], Iterable[Array]]) -> list[Array]:
+        folder = self.cache / name / self.collection
         path = folder / f"{self.path.stem}.npz"
         if not path.exists():
             folder.mkdir(parents=True, exist_ok=True)
             draft = folder / f"{self.path.stem}.{os.getpid()}.npz"
-            np.savez(draft, *(array.astype(np.float16) for array in compute(self.image())))
+            np.savez(draft, *(array.astype(np.float16) for array in compute()))
             draft.replace(path)
         with np.load(path) as arrays:
             return [array.astype(np.float32) for array in arrays.values()]
@@ -85,31 +72,33 @@ class Photo:
 class HeldOutView(View):
     """A photo as the product sees it, but through heads that were not trained on it."""
 
-    def __init__(self, photo: Photo, studying: bool):
-        self.photo, self.studying = photo, studying
+    def __init__(self, photo: Photo, studying: bool, mirrored: bool = False):
+        self.photo, self.studying, self.mirrored = photo, studying, mirrored
 
     def head(self, name: str) -> heads.Head:
         return heads.read(held_out_path(self.photo.cache, name, self.photo.fold))
 
     @once
     def image(self) -> Image.Image:
-        return self.photo.image()
+        return ImageOps.mirror(self.photo.image()) if self.mirrored else self.photo.image()
 
     @once
-    def glance(self) -> View:
-        return self.photo.view(studying=False)
+    def reflection(self) -> HeldOutView:
+        return HeldOutView(self.photo, studying=False, mirrored=True)
 
     @once
     def tokens(self) -> inference.Tokens:
-        return self.photo.study() if self.studying else self.photo.glance()
+        run = inference.study_tokens if self.studying else inference.glance_tokens
+        return inference.Tokens(*self._kept(store.DINOV2, run))
 
-    @once
-    def proposals(self) -> inference.Proposals:
-        return self.photo.proposals()
+    def proposals(self, look: inference.Detector) -> inference.Proposals:
+        return inference.Proposals(*self._kept(store.DETR, look))
 
-    @once
-    def mirrored_proposals(self) -> inference.Proposals:
-        return self.photo.mirrored_proposals()
+    def _kept(
+        self, network: store.Network, run: Callable[[Image.Image], Iterable[Array]]
+    ) -> list[Array]:
+        name = f"{'mirrored_' * self.mirrored}{run.__name__}-{network.version}"
+        return self.photo.kept(name, lambda: run(self.image))
 
 
 def held_out_path(cache: Path, head: str, fold: int) -> Path:
@@ -132,7 +121,7 @@ class Data:
 @cache
 def _read(folder: Path, cache: Path) -> list[Photo]:
     listing = folder / "labels.jsonl"
-    rows = map(json.loads, listing.read_text().splitlines()) if listing.exists() else ()
+    rows = map(json.loads, listing.read_bytes().splitlines()) if listing.exists() else ()
     labels = {row["photo"]: row for row in rows}
-    paths = sorted((folder / "photos").iterdir())
+    paths = sorted(x for x in (folder / "photos").iterdir() if x.suffix.lower() in SUFFIXES)
     return [Photo(path, cache, labels.get(path.name, {})) for path in paths]

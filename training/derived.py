@@ -81,9 +81,8 @@ def close_ups(data: Data) -> list[Photo]:
         order = np.tile(random.permutation(len(found)), 4)[:CLOSE_UPS_A_CLASS]
         for number, (photo, box) in enumerate(found[i] for i in order):
             side = np.clip((box[2:] - box[:2]).max() * random.uniform(1.1, 2.5), NARROWEST, 1)
-            corner = (box[2:] - side + random.random(2) * (side - box[2:] + box[:2])).clip(
-                0, 1 - side
-            )
+            slack = side - (box[2:] - box[:2])
+            corner = (box[2:] - side + random.random(2) * slack).clip(0, 1 - side)
             parts = ((photo, np.append(corner, corner + side).clip(0, 1)),)
             path = _path(photo, f"{name}-{number}")
             made.append(Collage(path, data.cache, {}, parts, photo.image().size))

@@ -24,7 +24,7 @@ def train(data: Data) -> None:
     for photo in (
         data.photos("faces") + mosaics(data) + faceless(data) + data.photos("coco-objects")
     ):
-        patches = photo.study().patches
+        patches = photo.view(studying=True).tokens.patches
         targets, interest = _targets(photo, *patches.shape[:2])
         count = 150 if photo.collection == "faces" else 12
         chosen = random.choice(len(targets), count, p=interest / interest.sum())

@@ -71,6 +71,7 @@ def publish(data: Data, name: str, fit_without: Callable[[int | None], dict[str,
         write(held_out_path(data.cache, name, fold), fit_without(fold))
     write(heads.path(name), fit_without(None))
     heads.read.cache_clear()
+    heads.load.cache_clear()
 
 
 def write(path: Path, arrays: dict[str, Array]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from indexer.vision import areas, boxes, detections, large_objects, objects
 from indexer.vision.arrays import Array
 from indexer.vision.labels import OBJECTS
+from indexer.vision.networks import inference
 from training import fitting
 from training.data import Data, HeldOutView, Photo, both_views
 from training.derived import close_ups
@@ -42,7 +43,7 @@ def truth(photo: Photo) -> Truth:
         names, outlines = photo.boxes()
         classes = np.array([OBJECTS.index(f"object:{name}") for name in names], int)
         return Truth(classes, outlines, np.zeros(len(OBJECTS), bool))
-    look = detections.Look.of(photo.proposals())
+    look = detections.Look.of(photo.view(studying=True).proposals(inference.close_proposals))
     belief = look.beliefs[-1]
     queries, classes = np.nonzero(belief > 0.93)
     doubtful = ((belief > 0.3) & (belief <= 0.93)).any(axis=0)

@@ -14,6 +14,7 @@ from training.data import Data, Photo
 
 PHOTOS = 32
 HEADROOM = 1.1
+DETR_HEADROOM = 0.85  # its rare peaks are so high that finer steps are worth clipping them
 
 
 def train(data: Data) -> None:
@@ -30,8 +31,9 @@ def train(data: Data) -> None:
 
     _measure(store.RESNET, photos, for_resnet, ("stem", "layer"))
     _measure(store.DINOV2, photos, for_dinov2, ("encoder",))
-    # DETR's transformer is a tenth of its work and decides between near duplicates: keep it exact.
-    _measure(store.DETR, photos, for_detr, ("stem", "layer"))
+    # DETR's decoder is little of its work and decides between near duplicates: keep it exact.
+    quantised = "stem", "layer", "model.input", "model.encoder"
+    _measure(store.DETR, photos, for_detr, quantised, DETR_HEADROOM)
 
 
 def _measure(
@@ -39,6 +41,7 @@ def _measure(
     photos: list[Photo],
     inputs: Callable[[Photo], dict[str, Array]],
     layers: tuple[str, ...],
+    headroom: float = HEADROOM,
 ) -> None:
     graph = Graph(load_file(store.fetch(network, "model.safetensors")), None)
     getattr(architectures, network.name)(graph)
@@ -54,6 +57,6 @@ def _measure(
     ranges = {}
     for name, *summaries in zip(watched, *runtime.side_by_side(summarise, photos), strict=True):
         means, lows, highs = np.stack(summaries, axis=1)
-        rows = means.mean(axis=0), lows.min(axis=0) * HEADROOM, highs.max(axis=0) * HEADROOM
+        rows = means.mean(axis=0), lows.min(axis=0) * headroom, highs.max(axis=0) * headroom
         ranges[name] = np.array(rows, np.float16)
     save_file(ranges, network.ranges)

@@ -15,6 +15,7 @@ from indexer.vision.arrays import Array, sigmoid
 from indexer.vision.detections import Look
 from indexer.vision.evidence import Findings
 from indexer.vision.labels import FACE, OBJECTS, SCENES, SETTINGS, STUFF
+from indexer.vision.networks.inference import close_proposals
 from indexer.vision.view import View
 from training import objects as object_labels
 from training import phrases, surface_labels
@@ -78,7 +79,8 @@ def object_trials(data: Data) -> Iterator[Trial]:
     shown[:, object_labels.PERSON] = np.nan
     glances = _found(photos, large_objects.find, studying=False)
     yield Trial("Objects, glance", _scores(glances, OBJECTS), shown)
-    alone = [Look.of(photo.proposals()).beliefs[-1].max(axis=0) for photo in photos]
+    looks = (photo.view(studying=True).proposals(close_proposals) for photo in photos)
+    alone = [Look.of(look).beliefs[-1].max(axis=0) for look in looks]
     yield Trial("Objects, DETR alone", np.array(alone), shown)
     studies = _found(photos, objects.find, studying=True)
     yield Trial("Objects, study", _scores(studies, OBJECTS), shown)

@@ -14,6 +14,7 @@ from indexer.vision.labels import SCENES
 from training import fitting
 from training.data import Data, Photo
 from training.fitting import Examples, Recipe
+from training.pages import Page, pages
 
 SHRINKAGE, TEMPER = 0.5, 0.16
 INDOORS = (
@@ -47,7 +48,7 @@ OUTSIDE = "street|field|beach|ocean|snow|park|outside|outdoors?|road|grass|sky|s
 
 def train_scenes(data: Data) -> None:
     examples, choices = Examples(), np.eye(len(SCENES) + 1)
-    for photo in data.photos("places", "coco-objects", "faces"):
+    for photo in data.photos("places", "coco-objects", "faces") + pages(data):
         if (index := scene(photo)) is not None:
             weight = 1 if photo.collection == "places" else 0.3
             examples.add(photo, photo.view(studying=False).gist[None], choices[index], weight)
@@ -69,9 +70,8 @@ def _discriminant(inputs: Array, targets: Array, weights: Array) -> dict[str, Ar
     centre, spread = x.mean(axis=0), x.std(axis=0) + 0.01
     x = (x - centre) / spread
     means = shares.T @ x / shares.sum(axis=0)[:, None]
-    rest = (x - means[targets.argmax(axis=1)]) * np.sqrt(weights / weights.sum(), dtype="f")[
-        :, None
-    ]
+    say = np.sqrt(weights / weights.sum(), dtype=np.float32)
+    rest = (x - means[targets.argmax(axis=1)]) * say[:, None]
     axes = TEMPER * np.linalg.solve(rest.T @ rest + SHRINKAGE * np.eye(len(centre)), means.T)
     linear = axes / spread[:, None]
     return {"linear": linear, "bias": -(means.T * axes).sum(axis=0) / 2 - centre @ linear}
@@ -79,7 +79,7 @@ def _discriminant(inputs: Array, targets: Array, weights: Array) -> dict[str, Ar
 
 def train_settings(data: Data) -> None:
     examples = Examples()
-    for photo in data.photos("places", "coco-objects", "stanford", "light"):
+    for photo in data.photos("places", "coco-objects", "stanford", "light") + pages(data):
         weight = {"places": 1, "light": 2}.get(photo.collection, 3)
         targets = np.array([indoors(photo), *light(photo)])
         examples.add(photo, photo.view(studying=False).gist[None], targets, weight)
@@ -93,7 +93,8 @@ def scene(photo: Photo) -> int | None:
     named = [name for name, words in CAPTIONED.items() if photo.mentions(words) >= 2]
     if named:
         return SCENES.index(f"scene:{named[0]}") if len(named) == 1 else None
-    close_up = photo.collection == "faces" or boxes.areas(photo.boxes()[1]).max(initial=0) > 0.6
+    filled = boxes.areas(photo.boxes()[1]).max(initial=0) > 0.6
+    close_up = filled or photo.collection in ("faces", "pages")
     return len(SCENES) if close_up or photo.mentions(NO_SCENE) >= 3 else None
 
 
@@ -108,6 +109,8 @@ def indoors(photo: Photo) -> float:
 
 def light(photo: Photo) -> tuple[float, float]:
     """Whether it is night, and whether it is sunset."""
+    if isinstance(photo, Page):
+        return 0, 0
     if label := photo.labels.get("label"):
         return np.nan if label == "not sunset" else label == "night", label == "sunset"
     # The other sets do not say. Few of their photos are either, and those are dark or glowing.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 import cv2
 import numpy as np
 from sklearn.decomposition import PCA
@@ -12,6 +14,7 @@ from indexer.vision.evidence import REGION_EMBEDDING_SIZE
 from training import fitting, objects, surface_labels
 from training.data import Data, Photo, both_views
 from training.fitting import Examples, Recipe
+from training.pages import pages
 
 WELL_MASKED = "stanford", "coco-stuff", "coco-panoptic"
 PRESENT, ABSENT = 0.02, 0.001  # shares of the photo; what lies between is not judged
@@ -24,25 +27,27 @@ def masked_photos(data: Data) -> list[Photo]:
 
 def train_surfaces(data: Data) -> None:
     grounds = [scene for scene, _ in surface_labels.GROUNDS.values()]
-    photos = masked_photos(data) + data.photos("faces", "coco-objects")
+    photos = masked_photos(data) + data.photos("faces", "coco-objects") + pages(data)
     photos += [photo for photo in data.photos("places") if photo.labels["scene"] in grounds]
     random, examples = np.random.default_rng(0), Examples()
-    for view in both_views(dict.fromkeys(photos)):
+    reflections = (photo.view(studying=True).reflection for photo in data.photos(*WELL_MASKED))
+    for view in chain(both_views(dict.fromkeys(photos)), reflections):
         rows, columns, _ = view.tokens.patches.shape
         known = surface_labels.labels(view.photo, 4 * rows, 4 * columns)
+        known = known[:, ::-1] if view.mirrored else known
         quarters = known.reshape(rows, 2, 2, columns, 2, 2, -1).mean(axis=(2, 5))
         targets = quarters.swapaxes(1, 2).reshape(rows * columns, -1)
         useful = np.flatnonzero(~np.isnan(targets).all(axis=1))
         chosen = random.permutation(useful)[: 250 if view.photo.collection in WELL_MASKED else 40]
-        patches = view.tokens.patches.reshape(rows * columns, -1)
+        patches = view.textured_patches.reshape(rows * columns, -1)
         examples.add(view.photo, patches[chosen], targets[chosen])
-    recipe = Recipe(hidden=256, steps=3000, rate=0.003, decay=0.003, dropout=0.2)
+    recipe = Recipe(hidden=256, steps=4000, rate=0.003, decay=0.002, dropout=0.25)
     fitting.train(data, "surfaces", examples, recipe)
 
 
 def train_calibration(data: Data) -> None:
     presence, real = Examples(), Examples()
-    for view in both_views(masked_photos(data)):
+    for view in both_views(masked_photos(data) + pages(data)):
         known = surface_labels.labels(view.photo, *view.pixels.shape[:2])[..., :-1]
         weight = 1 if view.photo.collection in WELL_MASKED else 0.3
         shown = shows(known)
@@ -80,7 +85,7 @@ def train_embedding(data: Data) -> None:
     """The main axes of patches pooled over small blocks, which stand in for regions."""
     blocks = []
     for photo in data.photos(*WELL_MASKED, "coco-objects"):
-        patches = photo.glance().patches
+        patches = photo.view(studying=False).tokens.patches
         blocks += [patches[y : y + 2, x : x + 2].mean(axis=(0, 1)) for y in (1, 4) for x in (1, 4)]
     axes = PCA(REGION_EMBEDDING_SIZE, svd_solver="covariance_eigh").fit(np.array(blocks))
     linear = axes.components_.T / axes.explained_variance_**0.25

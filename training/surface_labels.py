@@ -19,6 +19,7 @@ from indexer.vision import boxes
 from indexer.vision.arrays import Array
 from indexer.vision.labels import OBJECTS, STUFF
 from training.data import Photo
+from training.pages import Page
 
 KINDS = (*(label.removeprefix("stuff:") for label in STUFF), "near")
 
@@ -87,6 +88,9 @@ def labels(photo: Photo, height: int, width: int) -> Array:
     """[height, width, KINDS]"""
     pixels = np.asarray(photo.image().resize((width, height), Image.Resampling.BOX))
     known = np.full((height, width, len(KINDS)), np.nan, np.float32)
+    if isinstance(photo, Page):
+        known[..., :-1] = 0
+        return known
     people = np.zeros((height, width), bool)
     if photo.mask_path.exists():
         mask = Image.open(photo.mask_path).resize((width, height), Image.Resampling.NEAREST)
@@ -114,7 +118,7 @@ def _table(collection: Path) -> tuple[Array, Array]:
     if collection.name == "stanford":
         meanings |= STANFORD
     table, is_person = np.full((256, len(KINDS)), np.nan, np.float32), np.zeros(256, bool)
-    for value, name in json.loads((collection / "classes.json").read_text()).items():
+    for value, name in json.loads((collection / "classes.json").read_bytes()).items():
         table[int(value)] = _row(meanings.get(name, THING))
         is_person[int(value)] = meanings.get(name) == PERSON
     return table, is_person

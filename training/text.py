@@ -9,6 +9,7 @@ from indexer.vision.arrays import Array
 from training import fitting
 from training.data import Data, Photo
 from training.fitting import Examples, Recipe
+from training.pages import Page, pages
 
 BLANK_PATCHES = 40  # from each photo
 SHORTEST = 3  # characters in a line that anyone would search for
@@ -16,20 +17,22 @@ SHORTEST = 3  # characters in a line that anyone would search for
 
 def lines_in(photo: Photo) -> Array:
     """The box of each line of text."""
-    path = photo.cache / "text" / photo.collection / f"{photo.path.stem}.npy"
-    if not path.exists():
+    if isinstance(photo, Page):
+        return photo.lines
+
+    def read() -> list[Array]:
         lines = [line.corners for line in ocr.read(photo.image()) if len(line.text) >= SHORTEST]
         corners = np.reshape(lines, (-1, 4, 2))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(path, np.hstack([corners.min(axis=1), corners.max(axis=1)]))
-    return np.asarray(np.load(path))
+        return [np.hstack([corners.min(axis=1), corners.max(axis=1)])]
+
+    return photo.kept("text", read)[0]
 
 
 def train(data: Data) -> None:
     photos = data.photos("coco-objects", "coco-stuff", "coco-panoptic")
     random, examples = np.random.default_rng(0), Examples()
-    for photo in photos:
-        rows, columns, _ = (patches := photo.study().patches).shape
+    for photo in photos + pages(data):
+        rows, columns, _ = (patches := photo.view(studying=True).textured_patches).shape
         patches, lines = patches.reshape(rows * columns, -1), lines_in(photo)
         covered = boxes.intersections(lines[:, None], boxes.cells(rows, columns).reshape(-1, 4))
         if len(lines):

@@ -12,7 +12,7 @@ from cbir.search import publisher
 from cbir.search.likeness import judges, learning, lessons, uploads
 from cbir.search.likeness.lessons import Lesson
 from cbir.search.likeness.scanning import scan_all
-from cbir.search.likeness.tables import vectors_at, with_vectors
+from cbir.search.likeness.tables import having_vectors, vectors_at
 from cbir.search.ranking import DEFAULT_CUTOFF
 from cbir.teaching.models import Judgement
 from indexer.models import Photo
@@ -45,7 +45,7 @@ def proposals(word: str, limit: int) -> list[tuple[Photo, float]]:
     index, lesson = publisher.current(), _lesson(word)
     chances, _ = scan_all(index, lesson.probes(index))
     chances[lesson.rows(index, True)] = chances[lesson.rows(index, False)] = 0
-    rows = with_vectors(index, CONTENT, np.flatnonzero(index.live & (chances > 0)))
+    rows = np.flatnonzero(index.live & (chances > 0) & having_vectors(index, CONTENT))
     if not len(rows):
         return []
     sureness = abs(chances - 0.5)

@@ -57,7 +57,8 @@ class BuiltIn:
         return f"{self.edition}-{hashlib.sha256(' '.join(parts).encode()).hexdigest()[:10]}"
 
     def prepare(self) -> None:
-        for network in DINOV2, DINOV2_POSITIONS, *self.networks:
+        # MiniLM is fetched now, so that a search by meaning needs no network later.
+        for network in DINOV2, DINOV2_POSITIONS, MINILM, *self.networks:
             runtime.folder(network)
 
     def find(self, view: View) -> Findings:
@@ -74,7 +75,6 @@ GLANCE: Analyser = BuiltIn(
     1,
     ("scenes.find", "scenes.find_vectors", "stuff.find", "large_objects.find"),
     ("scenes", "settings", *_STUFF_HEADS, "objects", "context", "glance-presence", "glance-areas"),
-    (MINILM,),  # fetched now, so that a search by meaning needs no network later
 )
 STUDY: tuple[Analyser, ...] = (
     BuiltIn("scenery", 1, ("stuff.find", "stuff.find_segments"), _STUFF_HEADS),
@@ -83,7 +83,7 @@ STUDY: tuple[Analyser, ...] = (
         1,
         ("objects.find",),
         ("objects", "context", "object-instances", "object-presence"),
-        (DETR,),
+        (DETR, RESNET),
     ),
     BuiltIn("classes", 1, ("fine_classes.find",), (), (RESNET,)),
     BuiltIn("faces", 1, ("faces.find",), ("faces", "face-instances")),
@@ -96,5 +96,5 @@ def analyse(analysers: Iterable[Analyser], image: Image.Image) -> dict[str, Find
     """Each analyser's findings in an upright RGB image. Any number of threads may call this."""
     from indexer.vision.view import View
 
-    study = View(image, studying=True)
-    return {each.name: each.find(study.glance if each is GLANCE else study) for each in analysers}
+    glance, study = View(image, studying=False), View(image, studying=True)
+    return {each.name: each.find(glance if each is GLANCE else study) for each in analysers}

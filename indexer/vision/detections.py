@@ -1,4 +1,4 @@
-"""What DETR sees in a photo over two looks, the second of them in a mirror.
+"""What DETR sees in a photo over two looks: a quick one in a mirror, and one as close as it needs.
 
 Its mistakes are fickle: a phantom, or a second box on one object, seldom survives the mirror.
 """
@@ -13,11 +13,11 @@ from scipy.optimize import linear_sum_assignment
 from indexer.vision import boxes
 from indexer.vision.arrays import Array, softmax
 from indexer.vision.labels import COCO_IDS
-from indexer.vision.networks.inference import Proposals
+from indexer.vision.networks.inference import Proposals, close_proposals, proposals, quick_proposals
 from indexer.vision.view import View
 
 SAME_PLACE = 0.3  # intersection over union
-DOUBTFUL = 0.1, 0.98  # beliefs that a second look may change
+SMALL, SUSPECTED = 0.01, 0.3  # the area and belief of a thing that calls for a close look
 
 
 class Look(NamedTuple):
@@ -26,13 +26,13 @@ class Look(NamedTuple):
     states: Array  # [query, 256]
 
     @classmethod
-    def of(cls, proposals: Proposals) -> Look:
-        outlines = boxes.from_centres(proposals.boxes[..., :2], proposals.boxes[..., 2:])
-        return cls(softmax(proposals.logits)[..., COCO_IDS], outlines, proposals.states)
+    def of(cls, found: Proposals) -> Look:
+        outlines = boxes.from_centres(found.boxes[..., :2], found.boxes[..., 2:])
+        return cls(softmax(found.logits)[..., COCO_IDS], outlines, found.states)
 
-    def leaves_doubt(self) -> bool:
-        best = self.beliefs[-1].max(axis=1)
-        return bool(((best > DOUBTFUL[0]) & (best < DOUBTFUL[1])).any())
+    def suspects_small_things(self) -> bool:
+        suspected = self.beliefs[-1].max(axis=1) > SUSPECTED
+        return bool((boxes.areas(self.boxes[-1, suspected]) < SMALL).any())
 
 
 class Detections(NamedTuple):
@@ -45,8 +45,9 @@ class Detections(NamedTuple):
 
 
 def detect(view: View) -> Detections:
-    first = Look.of(view.proposals)
-    second = Look.of(view.mirrored_proposals) if first.leaves_doubt() else first
+    first = Look.of(view.proposals(quick_proposals))
+    closer = close_proposals if first.suspects_small_things() else proposals
+    second = Look.of(view.proposals(closer))
     queries, seen = _paired(first, second)
     looks = list(zip((first, second), queries, strict=True))
     beliefs = np.array([look.beliefs[:, own] for look, own in looks]) * seen[:, None, :, None]

@@ -22,9 +22,10 @@ COLOURS = (
     *("black", "blue", "brown", "cyan", "green", "grey", "magenta"),
     *("orange", "pink", "purple", "red", "white", "yellow"),
 )
+TONES = "bright", "dark", "pale", "vivid"
 TRAITS = (
     *COLOURS,
-    *("bright", "dark", "pale", "vivid"),
+    *TONES,
     *("smooth", "textured", "stripy"),
     *("straight", "blob", "round", "elongated", "horizontal", "vertical"),
     *("dome", "bowl", "ridge", "valley"),

@@ -10,19 +10,18 @@ import numpy as np
 
 from indexer.vision import boxes
 from indexer.vision.arrays import Array, likeliest, scored, sigmoid
-from indexer.vision.evidence import Findings
+from indexer.vision.evidence import MOST_COUNTED, Findings
 from indexer.vision.labels import FACE
 from indexer.vision.view import View
 
 FAINTEST_VOTE = 0.05
 AGREEMENT = 0.3  # intersection over union
-MOST_REGIONS = 24
 
 
 def find(view: View) -> Findings:
     outlines, evidence = candidates(view)
     probabilities = sigmoid(view.head("face-instances")(evidence)[:, 0])
-    kept = likeliest(probabilities, MOST_REGIONS)
+    kept = likeliest(probabilities, MOST_COUNTED)
     masks = [boxes.radii(box, *view.pixels.shape[:2]) <= 1 for box in outlines[kept]]
     scores = scored((FACE,), 1 - np.prod(1 - probabilities, keepdims=True))
     described = view.describe(masks, probabilities[kept], outlines[kept])

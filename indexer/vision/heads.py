@@ -38,6 +38,7 @@ def read(file: Path) -> Head:
     return Head({key: array.astype(np.float32) for key, array in load_file(file).items()})
 
 
+@cache
 def load(name: str) -> Head:
     return read(path(name))
 

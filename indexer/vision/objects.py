@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.vision import boxes, large_objects, silhouettes
+from indexer.vision import boxes, large_objects, silhouettes, wildlife
 from indexer.vision.arrays import Array, likeliest, logit, scored, sigmoid
 from indexer.vision.detections import Detections, detect
-from indexer.vision.evidence import Findings
+from indexer.vision.evidence import MOST_COUNTED, Findings
 from indexer.vision.labels import OBJECTS
 from indexer.vision.view import View
 
 FAINTEST = 0.01
+FAINTEST_EXTRA = 0.07  # of a class's second and later boxes: fainter ones only slow a search
 MOST_CANDIDATES = 250
 MOST_REGIONS = 36
 
@@ -36,11 +37,13 @@ def find(view: View) -> Findings:
     found = candidates(view, seen)
     probabilities = instance_probabilities(view, found)
     evidence = presence_evidence(view, seen, found, probabilities)
-    presence = sigmoid(view.head("object-presence")(evidence)[:, 0])
+    presence = sigmoid(view.head("object-presence")(evidence)[:, 0]) * wildlife.trust(view)
     probabilities = np.minimum(probabilities, presence[found.classes])
     # A crowd must not use up the places of the few other things in the photo.
-    peers = (found.classes[:, None] == found.classes) & (probabilities[:, None] < probabilities)
-    kept = likeliest(np.where(peers.sum(axis=1) < 20, probabilities, 0), MOST_REGIONS)
+    ranks = np.argsort(np.argsort(-probabilities, kind="stable"))
+    ahead = ((found.classes[:, None] == found.classes) & (ranks[:, None] > ranks)).sum(axis=1)
+    worthy = (ahead == 0) | (ahead < MOST_COUNTED) & (probabilities >= FAINTEST_EXTRA)
+    kept = likeliest(probabilities * worthy, MOST_REGIONS)
     masks = silhouettes.within(view, found.boxes[kept], found.classes[kept])
     labels = [OBJECTS[index] for index in found.classes[kept]]
     described = view.describe(masks, probabilities[kept], found.boxes[kept])
@@ -132,7 +135,7 @@ def _second_opinion(view: View, box: Array, classes: Array) -> list[Array]:
 def _context(view: View) -> Array:
     """DINOv2's view of each class, muted where our heads have seen too few examples to have one."""
     opinions = []
-    for each in view, view.glance:
+    for each in view, view.reflection:
         peak, _, _, _, extent, _, surprise, trust = large_objects.presence_evidence(each).T
         opinions += [trust * (peak + 2), trust * (extent + 6), trust * surprise]
     return np.array([*opinions, trust])

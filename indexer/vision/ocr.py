@@ -44,7 +44,7 @@ class Reader:
 
     @property
     def version(self) -> str:
-        return f"1-{metadata.version('rapidocr')}-{heads.version(HEAD)[:8]}"
+        return f"1-{metadata.version('rapidocr')}-{DINOV2.version}-{heads.version(HEAD)[:8]}"
 
     def prepare(self) -> None:
         for network in DINOV2, DINOV2_POSITIONS:
@@ -57,13 +57,13 @@ class Reader:
 
 
 def analysers() -> tuple[Reader, ...]:
-    refused = os.environ.get("CBIR_OCR", "").lower() in ("0", "false", "no", "off")
+    refused = os.environ.get("CBIR_OCR", "").strip().lower() in ("0", "false", "no", "off")
     return (Reader(),) if not refused and util.find_spec("rapidocr") else ()
 
 
 def promise(view: View) -> float:
     """How much the likeliest patch looks like writing. The study has the patches already."""
-    return float(sigmoid(view.head(HEAD)(view.tokens.patches)).max())
+    return float(sigmoid(view.head(HEAD)(view.textured_patches)).max())
 
 
 def read(image: Image.Image) -> list[Line]:

@@ -20,12 +20,16 @@ class Probe(NamedTuple):
 
 
 def probe(text: str) -> Probe:
-    return _probe(text, clip.chosen())
+    """That of the open-vocabulary model, if one is set."""
+    return _by_model(text, model) if (model := clip.chosen()) else soft_probe(text)
 
 
 @lru_cache(256)
-def _probe(text: str, model: clip.Model | None) -> Probe:
-    if model:
-        return Probe(model.space, *model.probe(text))
+def soft_probe(text: str) -> Probe:
     mapped = heads.load("phrases")(inference.text_vector(text))
     return Probe(SPACES["content"], mapped[:-1], float(mapped[-1]))
+
+
+@lru_cache(256)
+def _by_model(text: str, model: clip.Model) -> Probe:
+    return Probe(model.space, *model.probe(text))

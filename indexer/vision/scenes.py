@@ -25,7 +25,7 @@ def find_vectors(view: View) -> Findings:
 
 def content(view: View) -> Array:
     """The whole photo, with more weight on its middle, where the subject tends to be."""
-    summaries, patches = view.tokens
+    summaries, patches, _ = view.tokens
     rows, columns, _ = patches.shape
     middle = patches[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4]
     return unit(unit(summaries[-1]) + 0.7 * unit(middle.mean(axis=(0, 1))))

@@ -37,7 +37,8 @@ def logits(view: View) -> Array:
         return own
     # Fine patches see the edges, and coarse ones the whole, so they break an area up less.
     rows, columns, _ = own.shape
-    return (own + cv2.resize(np.ascontiguousarray(logits(view.glance)), (columns, rows))) / 2
+    coarse = np.ascontiguousarray(logits(view.reflection)[:, ::-1])
+    return (own + cv2.resize(coarse, (columns, rows))) / 2
 
 
 def presence_evidence(view: View) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from indexer.vision import heads, regions
 from indexer.vision.arrays import Array, sigmoid, unit
@@ -38,21 +38,16 @@ class View:
         return heads.load(name)
 
     @once
-    def glance(self) -> View:
-        """The glance's view, whose coarser patches give a study a second opinion."""
-        return View(self.image, studying=False)
+    def reflection(self) -> View:
+        """A glance in a mirror. Its mistakes are its own, so it is a good second opinion."""
+        return View(ImageOps.mirror(self.image), studying=False)
 
     @once
     def tokens(self) -> inference.Tokens:
         return (inference.study_tokens if self.studying else inference.glance_tokens)(self.image)
 
-    @once
-    def proposals(self) -> inference.Proposals:
-        return inference.proposals(self.image)
-
-    @once
-    def mirrored_proposals(self) -> inference.Proposals:
-        return inference.mirrored_proposals(self.image)
+    def proposals(self, look: inference.Detector) -> inference.Proposals:
+        return look(self.image)
 
     @once
     def class_maps(self) -> Array:
@@ -61,8 +56,13 @@ class View:
     @once
     def gist(self) -> Array:
         """What the heads that judge the whole photo read."""
-        summaries, patches = self.tokens
+        summaries, patches, _ = self.tokens
         return np.concatenate([summaries.ravel(), patches.mean(axis=(0, 1))])
+
+    @once
+    def textured_patches(self) -> Array:
+        """What the heads that judge a surface read."""
+        return np.concatenate([self.tokens.patches, self.tokens.halfway], axis=-1)
 
     @once
     def pixels(self) -> Array:
@@ -74,13 +74,17 @@ class View:
     def surface_logits(self) -> Array:
         """For each quarter of each patch: every kind of stuff, and last, being near."""
         rows, columns, _ = self.tokens.patches.shape
-        quarters = self.head("surfaces")(self.tokens.patches).reshape(rows, columns, 2, 2, -1)
+        quarters = self.head("surfaces")(self.textured_patches).reshape(rows, columns, 2, 2, -1)
         return quarters.swapaxes(1, 2).reshape(2 * rows, 2 * columns, -1)
 
     @once
     def object_logits(self) -> Array:
         """For each patch: every class of object."""
         return self.head("objects")(self.tokens.patches)
+
+    @once
+    def _describer(self) -> regions.Describer:
+        return regions.Describer(self.pixels, sigmoid(self.enlarge(self.surface_logits[..., -1])))
 
     def enlarge(self, plane: Array) -> Array:
         """A map over patches, at the size of `pixels`."""
@@ -98,8 +102,7 @@ class View:
         """Regions with these masks. Things have `boxes`, which give their place and size."""
         if not masks:
             return Findings().regions
-        nearness = sigmoid(self.enlarge(self.surface_logits[..., -1]))
-        found: Array = regions.describe(self.pixels, np.array(masks), nearness)
+        found = self._describer(np.array(masks))
         found["probability"] = probabilities
         shares = np.array([self.patch_shares(mask).ravel() for mask in masks])
         shares /= shares.sum(axis=1, keepdims=True) + 1e-6

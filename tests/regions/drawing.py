@@ -25,7 +25,7 @@ def grey(levels):
 
 
 def traits(pixels, mask, nearness=None):
-    (region,) = regions.describe(pixels, mask[None], nearness)
+    (region,) = regions.Describer(pixels, mask if nearness is None else nearness)(mask[None])
     return dict(zip(TRAITS, region["traits"] / 255, strict=True))
 
 

@@ -11,12 +11,15 @@ import pytest
 from PIL import Image
 from safetensors.numpy import save_file
 
+from cbir.search import search
 from indexer.errors import ModelUnavailable
 from indexer.vision import clip, phrases
 from indexer.vision.analysers import analyse
-from indexer.vision.arrays import sigmoid
+from indexer.vision.arrays import sigmoid, unit
 from indexer.vision.clip import checkpoint, convert, rounding
+from indexer.vision.evidence import SPACES
 from indexer.vision.networks import graph
+from tests.library import add_photo
 from tests.regions import tiny_clip
 
 
@@ -124,6 +127,17 @@ def test_a_pickle_of_anything_but_tensors_is_refused(tmp_path):
 
 def test_a_phrase_longer_than_the_model_reads_is_cut_short(model):
     assert np.isfinite(model.probe("red circle " * 200)[0]).all()
+
+
+def test_the_soft_match_stands_in_until_a_photo_has_its_vector(model, db):
+    def fitting(probe):
+        return unit(probe.weights)
+
+    text = "red circle"
+    soft = {SPACES["content"]: fitting(phrases.soft_probe(text))}
+    add_photo("waiting.jpg", vectors=soft)
+    add_photo("studied.jpg", vectors=soft | {model.space: -fitting(phrases.probe(text))})
+    assert [hit.photo.name for hit in search(f'about:"{text}"').hits] == ["waiting.jpg"]
 
 
 def test_it_is_off_by_default(monkeypatch):

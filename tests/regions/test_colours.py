@@ -38,7 +38,7 @@ def test_a_bus_is_called_by_its_paint():
 
 
 def test_its_typical_colour_is_the_paint_and_not_a_blend():
-    (region,) = regions.describe(bus("#c81e23"), BUS[None])
+    (region,) = regions.Describer(bus("#c81e23"), BUS)(BUS[None])
     assert region["colour"] == pytest.approx([200, 30, 35], abs=5)
 
 

@@ -10,7 +10,7 @@ NOISE = np.random.default_rng(0).normal(size=X.shape)
 
 
 def test_place_size_and_footprint():
-    (region,) = regions.describe(painted(), box(0, 60, 40, 120)[None])
+    (region,) = regions.Describer(painted(), Y)(box(0, 60, 40, 120)[None])
     assert region["box"].tolist() == [0, 0.5, 0.25, 1]
     assert region["centre"].tolist() == [0.125, 0.75]
     assert region["area"] == 0.125
@@ -18,7 +18,7 @@ def test_place_size_and_footprint():
 
 
 def test_a_single_pixel_leaves_a_footprint_and_an_empty_mask_nothing():
-    speck, empty = regions.describe(painted(), np.array([box(155, 2, 156, 3), box(0, 0, 0, 0)]))
+    speck, empty = regions.Describer(painted(), Y)(np.array([box(155, 2, 156, 3), box(0, 0, 0, 0)]))
     assert speck["footprint"].tolist() == [1 << 15] + [0] * 15
     assert not any(empty.tobytes())
 
@@ -76,8 +76,7 @@ def test_shading(levels, expected):
     assert words(grey(levels + NOISE), DISC, ("dome", "bowl", "ridge", "valley")) == expected
 
 
-def test_foreground_follows_nearness_or_else_how_low_a_region_stands():
-    pixels, high, low = grey(128 + 30 * NOISE), box(60, 5, 100, 40), box(60, 70, 100, 120)
-    assert traits(pixels, high)["foreground"] < 0.5 < traits(pixels, low)["foreground"]
+def test_foreground_follows_nearness():
+    pixels, high = grey(128 + 30 * NOISE), box(60, 5, 100, 40)
     near_above = 1 - Y / 120
     assert traits(pixels, high, near_above)["foreground"] == pytest.approx(0.82, abs=0.02)

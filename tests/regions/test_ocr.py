@@ -31,6 +31,13 @@ def test_a_scanned_page_is_read():
     assert "segmentation" in text_in(Image.fromarray(data.page()))
 
 
+def test_a_dark_screenshot_in_small_type_is_read():
+    image = Image.new("RGB", (460, 1024), "#111")
+    words = "Your parcel arrives on Thursday between nine and eleven\n" * 6
+    ImageDraw.Draw(image).text((20, 60), words, "white", ImageFont.load_default(12), spacing=9)
+    assert "Thursday" in text_in(image)
+
+
 @pytest.mark.parametrize("photo", [data.chelsea, data.grass])
 def test_a_photo_that_shows_no_writing_is_not_read(photo, monkeypatch):
     monkeypatch.setattr(ocr, "read", lambda image: pytest.fail("it was read"))

@@ -44,5 +44,5 @@ def test_a_photo_has_a_few_connected_regions_largest_first(photo):
 def test_any_picture_can_be_segmented_and_described(size, brightest):
     pixels = np.random.default_rng(0).integers(0, brightest + 1, (*size, 3), np.uint8)
     labels = regions.segment(pixels)
-    found = regions.describe(pixels, labels == np.unique(labels)[:, None, None])
+    found = regions.Describer(pixels, labels * 0)(labels == np.unique(labels)[:, None, None])
     assert found["area"].sum() == pytest.approx(1, abs=0.01)

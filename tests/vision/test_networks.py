@@ -21,7 +21,7 @@ def checkpoint(network):
 
 
 def in_floats(network, inputs):
-    session = runtime.open_session(store.converted(network, exact=True) / "model.onnx")
+    session = runtime.open_session(store.converted(network, "float") / "model.onnx")
     return session.run(None, inputs)
 
 
@@ -33,11 +33,13 @@ def no_gradients():
 
 def test_dinov2(photo):
     pixels = inference.fitted(photo("cat.png"), inference.GLANCE_PATCHES, inference.PATCH, 1)
-    exact = in_floats(store.DINOV2, inference.dinov2_inputs(pixels))[1][0]
+    _, (exact,), (halfway,) = in_floats(store.DINOV2, inference.dinov2_inputs(pixels))
     reference = transformers.Dinov2Model.from_pretrained(checkpoint(store.DINOV2))
-    assert np.allclose(exact, reference(as_tensor(pixels)).last_hidden_state[0], atol=0.01)
+    expected = reference(as_tensor(pixels), output_hidden_states=True)
+    assert np.allclose(exact, expected.last_hidden_state[0], atol=0.01)
+    assert np.allclose(halfway, reference.layernorm(expected.hidden_states[6])[0], atol=0.01)
 
-    summaries, patches = inference.glance_tokens(photo("cat.png"))
+    summaries, patches, _ = inference.glance_tokens(photo("cat.png"))
     quantised = np.vstack([summaries[-1], *patches])
     assert (unit(quantised) * unit(exact)).sum(axis=1).mean() > 0.98
 
@@ -47,11 +49,11 @@ def test_detr(photo):
     logits, boxes, _ = in_floats(store.DETR, inputs)
     model = transformers.DetrForObjectDetection.from_pretrained(checkpoint(store.DETR))
     reference = model(as_tensor(inputs["pixels"][0]))
-    assert np.allclose(logits[-1], reference.logits[0], atol=0.01)
-    assert np.allclose(boxes[-1], reference.pred_boxes[0], atol=0.001)
+    assert np.allclose(logits[0, -100:], reference.logits[0], atol=0.01)
+    assert np.allclose(boxes[0, -100:], reference.pred_boxes[0], atol=0.001)
 
     quantised = runtime.run(store.DETR, **inputs)[0]
-    exact_best, quantised_best = (softmax(x[-1]).max(axis=0) for x in (logits, quantised))
+    exact_best, quantised_best = (softmax(x[0, -100:]).max(axis=0) for x in (logits, quantised))
     assert (quantised_best[exact_best > 0.95] > 0.8).all()
     assert (quantised_best[exact_best < 0.05] < 0.2).all()
 

@@ -31,31 +31,31 @@ def checkpoint():
 def test_a_folder_stands_in_for_the_hub_and_is_needed_only_once(checkpoint, source):
     source.symlink_to(checkpoint)
     with ThreadPoolExecutor() as pool:
-        (folder,) = set(pool.map(lambda _: store.converted(NETWORK, exact=False), range(3)))
+        (folder,) = set(pool.map(lambda _: store.converted(NETWORK, "int8"), range(3)))
     source.unlink()
-    assert store.converted(NETWORK, exact=False) == folder
+    assert store.converted(NETWORK, "int8") == folder
     assert (folder / "model.onnx").is_file()
 
 
 def test_a_missing_file_is_named(source):
     with pytest.raises(ModelUnavailable, match=r"model\.safetensors is missing"):
-        store.converted(NETWORK, exact=False)
+        store.converted(NETWORK, "int8")
 
 
 def test_a_damaged_checkpoint_leaves_nothing_in_the_way(checkpoint, source):
     source.write_bytes(b"half a download")
     with pytest.raises(ModelUnavailable, match="If the file is damaged"):
-        store.converted(NETWORK, exact=False)
+        store.converted(NETWORK, "int8")
     source.unlink()
     source.symlink_to(checkpoint)
-    assert (store.converted(NETWORK, exact=False) / "model.onnx").is_file()
+    assert (store.converted(NETWORK, "int8") / "model.onnx").is_file()
 
 
 def test_a_cache_that_cannot_be_made_names_the_setting(source, monkeypatch):
     source.touch()
     monkeypatch.setenv("CBIR_MODEL_CACHE", str(source / "under a file"))
     with pytest.raises(ModelUnavailable, match="Set CBIR_MODEL_CACHE"):
-        store.converted(NETWORK, exact=False)
+        store.converted(NETWORK, "int8")
 
 
 def test_a_hub_without_the_model_names_the_remedies(tmp_path):

@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
+from skimage import data
 
-from indexer.vision import boxes
+from indexer.vision import boxes, wildlife
 from indexer.vision.evidence import TRAITS, kind_of
-from indexer.vision.labels import all_labels
+from indexer.vision.labels import IMAGENET, OBJECTS, all_labels
 
 
 def sure(found, label):
@@ -72,3 +75,21 @@ def test_a_blank_sliver_holds_no_objects(study, size):
     found = study(Image.new("RGB", size, "white"))
     assert np.isfinite(list(found.scores.values())).all()
     assert all(p < 0.4 for label, p in found.scores.items() if kind_of(label) in ("object", "face"))
+
+
+@pytest.mark.parametrize("paper", ["white", "grey", "black", None])
+def test_a_blank_or_a_scanned_page_is_no_scenery(study, paper):
+    image = Image.new("RGB", (800, 600), paper) if paper else Image.fromarray(data.page())
+    scores = study(image.convert("RGB")).scores
+    assert not [x for x, p in scores.items() if kind_of(x) in ("stuff", "scene") and p > 0.4]
+    assert scores.get("setting:night", 0) < 0.4
+
+
+@pytest.mark.parametrize(
+    ("synset", "giraffe"), [("n02130308", 0.2), ("n02437616", 1), ("n02123045", 1)], ids=str
+)
+def test_only_a_sure_stranger_casts_doubt_on_an_animal(synset, giraffe):
+    """A cheetah, a llama and a tabby."""
+    maps = 20.0 * (np.array(IMAGENET) == f"imagenet:{synset}")[None, None]
+    trust = dict(zip(OBJECTS, wildlife.trust(SimpleNamespace(class_maps=maps)), strict=True))
+    assert (trust["object:giraffe"], trust["object:person"]) == (giraffe, 1)

@@ -14,7 +14,9 @@ from cbir.search.likeness import corrections, lessons
 from cbir.search.likeness.comparison import Comparison
 from cbir.search.likeness.judges import Probe
 from cbir.search.likeness.scanning import scan_all
+from cbir.search.likeness.tables import having_vectors
 from cbir.words import current_ontology
+from indexer.vision.evidence import SPACES
 from ontology.entries import TAUGHT
 from ontology.tree import Concept, Like
 
@@ -48,9 +50,15 @@ class Likeness:
 
     def phrase(self, text: str) -> Floats:
         """For every row of the index, the probability that the words describe it."""
-        from indexer.vision.phrases import probe
+        from indexer.vision import phrases
 
-        return self._probed([Probe(*probe(text))])
+        best = Probe(*phrases.probe(text))
+        scores = self._probed([best])
+        if best.space != SPACES["content"]:
+            waiting = self.index.live & ~having_vectors(self.index, best.space)
+            if waiting.any():  # for the study, which gives them the model's vector
+                np.copyto(scores, self._probed([Probe(*phrases.soft_probe(text))]), where=waiting)
+        return scores
 
     def taught(self, label: str) -> Floats:
         """For every row of the index, the probability of the label `taught:<name>`."""

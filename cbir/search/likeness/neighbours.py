@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cbir.search.index.building import UNDATED
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
-from cbir.search.likeness.tables import vectors_at, with_vectors
+from cbir.search.likeness.tables import having_vectors, vectors_at
 from indexer.vision.evidence import SPACES
 
 Pairs: TypeAlias = NDArray[np.int64]  # of photo ids
@@ -31,7 +31,7 @@ def suspects(index: Index) -> Iterator[Pairs]:
     """In batches, which may be empty, of a fraction of a second's work. A pair may come twice."""
     rows = index.rows
     for space in WEIGHTS:
-        rows = with_vectors(index, space, rows)
+        rows = rows[having_vectors(index, space)[rows]]
     # Photos taken at different times are different exposures, however alike they look.
     taken = index.fact("taken").take(rows)
     _, moments, sharing = np.unique(taken, return_inverse=True, return_counts=True)

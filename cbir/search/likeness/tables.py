@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows
@@ -127,9 +128,9 @@ def vector_of(index: Index, space: str, photo_id: int) -> Floats | None:
     return None
 
 
-def with_vectors(index: Index, space: str, rows: Rows) -> Rows:
-    """Those of `rows` that have a vector in the space."""
+def having_vectors(index: Index, space: str) -> NDArray[np.bool_]:
+    """For each row, whether it has a vector in the space."""
     having = np.zeros(index.size, bool)
     for segment, own in index:
         having[own][table(segment, space).owners] = True
-    return rows[having[rows]]
+    return having

@@ -82,14 +82,12 @@ class Model:
 
     @cached_property
     def _folder(self) -> Path:
-        import onnxruntime
-
-        precision = "float" if runtime.CUDA in onnxruntime.get_available_providers() else "int8"
+        precision = "float" if runtime.on_cuda() else "int8"
         return store.kept(f"{self.space}-{precision}", partial(self._convert, precision))
 
     def _convert(self, precision: str, destination: Path) -> None:
         # In a child, so that the gigabytes that it takes go back to the system.
-        command = [sys.executable, "-m", f"{__name__}.convert", str(fetched(self.source))]
+        command = [sys.executable, "-P", "-m", f"{__name__}.convert", str(fetched(self.source))]
         child = subprocess.run([*command, destination, precision], capture_output=True, text=True)
         if child.returncode:
             reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"

@@ -1,14 +1,13 @@
 """The pretrained networks, written as ONNX graphs straight from their checkpoints.
 
 Doing without PyTorch's exporter saves users its five gigabytes and minutes of tracing, and leaves
-out every operation that a single photo does not need. Tests compare each with its reference.
-Each function returns the graph's outputs by name.
+out every operation that inference does not need. Tests compare each with its reference.
+Each function returns the graph's outputs by name. Those that take pixels take them in batches.
 """
 
 from __future__ import annotations
 
 import numpy as np
-from onnx import TensorProto
 
 from indexer.vision.arrays import Array
 from indexer.vision.networks.graph import Graph, Maps
@@ -34,10 +33,10 @@ def dinov2(graph: Graph) -> dict[str, str]:
     weights, patches = graph.weights, "embeddings.patch_embeddings.projection"
     kernel = weights[f"{patches}.weight"], weights[f"{patches}.bias"]
     x = _as_tokens(graph, graph.op("Conv", _pixels(graph), *kernel, strides=[14, 14]))
-    x = graph.op("Add", x, graph.input("positions", np.float32, [1, "patches", 384]))
+    x = graph.op("Add", x, graph.input("positions", np.float32, ["batch", "patches", 384]))
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
-    x = graph.op("Concat", first, x, axis=1)
-    summaries = []
+    x = graph.op("Concat", _for_each(graph, x, first), x, axis=1)
+    states = []
     for layer in (f"encoder.layer.{i}" for i in range(12)):
         y = graph.normalise(x, f"{layer}.norm1", 1e-6)
         parts = [graph.linear(y, f"{layer}.attention.attention.{part}") for part in _PARTS]
@@ -47,11 +46,12 @@ def dinov2(graph: Graph) -> dict[str, str]:
         y = graph.linear(graph.normalise(x, f"{layer}.norm2", 1e-6), f"{layer}.mlp.fc1")
         gain = weights[f"{layer}.layer_scale2.lambda1"]
         x = graph.op("Add", x, graph.linear(graph.op("Gelu", y), f"{layer}.mlp.fc2", gain=gain))
-        summaries.append(x)
-    summaries = [graph.op("Gather", each, np.array([0]), axis=1) for each in summaries[-4:]]
+        states.append(x)
+    summaries = [graph.op("Gather", each, np.array([0]), axis=1) for each in states[-4:]]
     return {
         "summaries": graph.normalise(graph.op("Concat", *summaries, axis=1), "layernorm", 1e-6),
         "tokens": graph.normalise(x, "layernorm", 1e-6),
+        "halfway": graph.normalise(states[5], "layernorm", 1e-6),
     }
 
 
@@ -62,17 +62,17 @@ def resnet(graph: Graph) -> dict[str, str]:
 
 
 def detr(graph: Graph) -> dict[str, str]:
-    """The predictions of the last three decoder layers, and the last one's states."""
+    """The predictions of the last three decoder layers in turn, and the last one's states."""
     features = _as_tokens(graph, _resnet_trunk(graph, "model.backbone.conv_encoder.model."))
     memory = graph.linear(features, "model.input_projection")
-    positions = graph.input("positions", np.float32, [1, "cells", 256])
+    positions = graph.input("positions", np.float32, ["batch", "cells", 256])
     for layer in (f"model.encoder.layers.{i}" for i in range(6)):
         placed = graph.op("Add", memory, positions)
         memory = _detr_attention(graph, f"{layer}.self_attn", memory, placed, placed, memory)
         memory = _detr_feed_forward(graph, layer, memory)
     keys = graph.op("Add", memory, positions)
     queries = graph.weights["model.query_position_embeddings.weight"][None]
-    x = graph.op("Identity", np.zeros_like(queries))
+    x = _for_each(graph, memory, np.zeros_like(queries))
     states = []
     for layer in (f"model.decoder.layers.{i}" for i in range(6)):
         placed = graph.op("Add", x, queries)
@@ -81,7 +81,7 @@ def detr(graph: Graph) -> dict[str, str]:
         x = _detr_attention(graph, f"{layer}.encoder_attn", x, placed, keys, memory)
         x = _detr_feed_forward(graph, layer, x)
         states.append(graph.normalise(x, "model.decoder.layernorm", 1e-5))
-    x = boxes = graph.op("Concat", *states[-3:], axis=0)
+    x = boxes = graph.op("Concat", *states[-3:], axis=1)
     for i, activation in enumerate(["Relu", "Relu", "Sigmoid"]):
         boxes = graph.op(activation, graph.linear(boxes, f"bbox_predictor.layers.{i}"))
     logits = graph.linear(x, "class_labels_classifier")
@@ -112,10 +112,16 @@ _PARTS = "query", "key", "value"
 
 
 def _pixels(graph: Graph) -> str:
-    x = graph.input("pixels", np.uint8, [1, "height", "width", 3])
-    x = graph.op("Cast", graph.op("Transpose", x, perm=[0, 3, 1, 2]), to=TensorProto.FLOAT)
+    x = graph.input("pixels", np.uint8, ["batch", "height", "width", 3])
+    x = graph.cast(graph.op("Transpose", x, perm=[0, 3, 1, 2]))
     x = graph.op("Sub", x, IMAGENET_MEAN[:, None, None])
     return graph.op("Mul", x, 1 / IMAGENET_DEVIATION[:, None, None])
+
+
+def _for_each(graph: Graph, batch: str, tokens: Array) -> str:
+    """The same tokens for every photo of the batch."""
+    size = graph.op("Concat", graph.op("Shape", batch, end=1), np.array([1, 1]), axis=0)
+    return graph.op("Expand", tokens, size)
 
 
 def _as_tokens(graph: Graph, maps: str) -> str:

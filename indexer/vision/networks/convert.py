@@ -17,7 +17,9 @@ from indexer.vision.networks.store import NETWORKS
 
 def main(name: str, precision: str, destination: str, checkpoint: str, *extra_files: str) -> None:
     ranges = load_file(NETWORKS[name].ranges) if precision == "int8" else {}
-    graph = Graph(load_file(checkpoint), {k: v.astype(np.float32) for k, v in ranges.items()})
+    statistics = {layer: rows.astype(np.float32) for layer, rows in ranges.items()}
+    floats = np.float16 if precision == "half" else np.float32
+    graph = Graph(load_file(checkpoint), statistics, floats)
     model = graph.finish(getattr(architectures, name)(graph))
     draft = Path(f"{destination}.partial")
     draft.mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""Write an ONNX graph layer by layer, in floats or with 8-bit arithmetic.
+"""Write an ONNX graph layer by layer, in floats, half floats or with 8-bit arithmetic.
 
 Given the statistics of its activations (see `training.ranges`), a graph multiplies 8-bit
 activations by 7-bit weights, which doubles the speed of AVX2 and cannot overflow its 16-bit sums.
@@ -34,8 +34,13 @@ class Maps:
 
 
 class Graph:
-    def __init__(self, weights: Mapping[str, Array], statistics: Mapping[str, Array] | None):
-        self.weights = weights
+    def __init__(
+        self,
+        weights: Mapping[str, Array],
+        statistics: Mapping[str, Array] | None,
+        floats: type = np.float32,  # those within; inputs and outputs are always 32-bit
+    ):
+        self.weights, self.floats = weights, np.dtype(floats)
         self.statistics = statistics or {}  # by name: rows of each channel's mean, low and high
         self.watched: dict[str, tuple[str, int]] = {}  # name: the tensor and its channel axis
         self._nodes: list[onnx.NodeProto] = []
@@ -45,7 +50,11 @@ class Graph:
     def input(self, name: str, dtype: type, shape: list[int | str]) -> str:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self._inputs.append(helper.make_tensor_value_info(name, element, shape))
-        return name
+        return self.cast(name) if dtype is np.float32 else name
+
+    def cast(self, x: str) -> str:
+        """To the graph's own floats."""
+        return self.op("Cast", x, to=helper.np_dtype_to_tensor_dtype(self.floats))
 
     def op(self, operator: str, *inputs: str | Array | np.generic, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
@@ -55,7 +64,10 @@ class Graph:
         return output
 
     def finish(self, outputs: Mapping[str, str]) -> onnx.ModelProto:
-        named = [helper.make_node("Identity", [tensor], [name]) for name, tensor in outputs.items()]
+        named = [
+            helper.make_node("Cast", [tensor], [name], to=onnx.TensorProto.FLOAT)
+            for name, tensor in outputs.items()
+        ]
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
         graph = helper.make_graph(
             self._nodes + named, "network", self._inputs, results, self._constants
@@ -145,7 +157,8 @@ class Graph:
 
     def _constant(self, value: Array | np.generic) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        array = np.asarray(value, self.floats if value.dtype == np.float32 else None)
+        self._constants.append(numpy_helper.from_array(array, name))
         return name
 
 

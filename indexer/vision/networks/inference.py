@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -16,8 +17,7 @@ from indexer.vision.networks.store import DETR, DINOV2, DINOV2_POSITIONS, MINILM
 # Inputs keep the photo's shape, in about this many cells of 14 (DINOv2) or 32 pixels.
 GLANCE_PATCHES = 108
 STUDY_PATCHES = 432
-DETECTOR_CELLS = 432
-SECOND_LOOK_CELLS = 300
+QUICK_LOOK_CELLS, LOOK_CELLS, CLOSE_LOOK_CELLS = 240, 400, 640
 CLASSIFIER_CELLS = 56
 PATCH, CELL = 14, 32
 LONGEST_TEXT = 64  # tokens
@@ -26,12 +26,16 @@ LONGEST_TEXT = 64  # tokens
 class Tokens(NamedTuple):
     summaries: Array  # [4, 384]: the class token of each of the last layers
     patches: Array  # [rows, columns, 384]
+    halfway: Array  # the same from the middle layer, which says more of texture than of meaning
 
 
 class Proposals(NamedTuple):
     logits: Array  # [3, 100, 92]: by decoder layer, query and COCO id; the last id is "nothing"
     boxes: Array  # [3, 100, 4]: centre, width and height
     states: Array  # [100, 256]
+
+
+Detector: TypeAlias = Callable[[Image.Image], Proposals]
 
 
 def glance_tokens(image: Image.Image) -> Tokens:
@@ -42,17 +46,19 @@ def study_tokens(image: Image.Image) -> Tokens:
     return _tokens(fitted(image, STUDY_PATCHES, PATCH, zoom=1.75))
 
 
-def proposals(image: Image.Image, cells: int = DETECTOR_CELLS) -> Proposals:
-    inputs = detr_inputs(fitted(image, cells, CELL, zoom=2))
-    logits, boxes, states = runtime.run(DETR, **inputs)
-    return Proposals(logits, boxes, states[0])
-
-
-def mirrored_proposals(image: Image.Image) -> Proposals:
+def quick_proposals(image: Image.Image) -> Proposals:
     """What DETR makes of the photo in a mirror, with the boxes turned back."""
-    logits, boxes, states = proposals(ImageOps.mirror(image), SECOND_LOOK_CELLS)
-    boxes[..., 0] = 1 - boxes[..., 0]
-    return Proposals(logits, boxes, states)
+    found = _proposals(fitted(ImageOps.mirror(image), QUICK_LOOK_CELLS, CELL, zoom=1.4))
+    found.boxes[..., 0] = 1 - found.boxes[..., 0]
+    return found
+
+
+def proposals(image: Image.Image) -> Proposals:
+    return _proposals(fitted(image, LOOK_CELLS, CELL, zoom=1.65))
+
+
+def close_proposals(image: Image.Image) -> Proposals:
+    return _proposals(fitted(image, CLOSE_LOOK_CELLS, CELL, zoom=2))
 
 
 def class_maps(image: Image.Image) -> Array:
@@ -87,8 +93,13 @@ def detr_inputs(pixels: Array) -> dict[str, Array]:
 
 
 def _tokens(pixels: Array) -> Tokens:
-    summaries, tokens = runtime.run(DINOV2, **dinov2_inputs(pixels))
-    return Tokens(summaries[0], tokens[0, 1:].reshape(*_grid(pixels, PATCH), -1))
+    summaries, *layers = runtime.run(DINOV2, **dinov2_inputs(pixels))
+    return Tokens(summaries[0], *(x[0, 1:].reshape(*_grid(pixels, PATCH), -1) for x in layers))
+
+
+def _proposals(pixels: Array) -> Proposals:
+    logits, boxes, states = runtime.run(DETR, **detr_inputs(pixels))
+    return Proposals(logits.reshape(3, 100, -1), boxes.reshape(3, 100, 4), states[0])
 
 
 def _grid(pixels: Array, side: int) -> tuple[int, int]:

@@ -1,44 +1,53 @@
 """Running the converted networks.
 
-A network takes one photo on one thread, and photos go side by side. On a CPU that beats both
+On a CPU, a network takes one photo on one thread, and photos go side by side. That beats both
 batches and threads within an operation, and a photo's results never depend on its neighbours.
+On CUDA, the threads' photos are gathered into batches, in half precision.
 """
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from indexer.errors import ModelUnavailable
 from indexer.vision.arrays import Array
+from indexer.vision.networks.batches import Batches
 from indexer.vision.networks.store import Network, converted
 
 T = TypeVar("T")
 CUDA = "CUDAExecutionProvider"
 
 _loading = threading.Lock()
+_batches: dict[Network, Batches] = {}
 
 
-def side_by_side(work: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+def side_by_side(work: Callable[..., T], *arguments: Iterable[Any], threads: int = 2) -> list[T]:
     # BLAS would start threads of its own under each of ours, and they spin while they wait.
     with (
         _thread_pools().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(os.cpu_count()) as pool,
+        ThreadPoolExecutor(threads) as pool,
     ):
         return list(pool.map(work, *arguments))
 
 
+def on_cuda() -> bool:
+    return CUDA in _providers()
+
+
 def folder(network: Network) -> Path:
-    return converted(network, exact=CUDA in _providers())
+    return converted(network, "half" if on_cuda() else "int8")
 
 
 def run(network: Network, **inputs: Array) -> list[Array]:
-    outputs: list[Array] = load(folder(network) / "model.onnx").run(None, inputs)
+    session = load(folder(network) / "model.onnx")
+    if network.quantised and on_cuda():
+        return _batches.setdefault(network, Batches(partial(session.run, None))).run(inputs)
+    outputs: list[Array] = session.run(None, inputs)
     return outputs
 
 
@@ -55,7 +64,9 @@ def open_session(model: Path | bytes) -> Any:
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it keeps a plan for every shape of photo
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(model, options, providers=_providers())
+    # By default, cuDNN would time every way to convolve for each new shape of photo.
+    tuning = [{"cudnn_conv_algo_search": "HEURISTIC"} if x == CUDA else {} for x in _providers()]
+    return onnxruntime.InferenceSession(model, options, _providers(), tuning)
 
 
 @cache

@@ -13,14 +13,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from indexer.errors import ModelUnavailable
 
+Precision: TypeAlias = Literal["float", "half", "int8"]
+
 WEIGHTS = Path(__file__).parents[1] / "weights"
-RECIPE = 1  # raise it when a change to the graphs changes their results
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class Network:
     name: str  # also that of its function in `architectures`
     repository: str
     revision: str
-    quantised: bool = False
+    edition: int = 1  # raise it when a change to its graph changes the results
+    quantised: bool = False  # it sees every photo, and so gives up some precision for speed
     extra_files: tuple[str, ...] = ()
 
     @property
@@ -38,11 +41,11 @@ class Network:
     @cached_property
     def version(self) -> str:
         ranges = self.ranges.read_bytes() if self.quantised else b""
-        return hashlib.sha256(f"{self.revision}{RECIPE}".encode() + ranges).hexdigest()[:10]
+        return hashlib.sha256(f"{self.revision}{self.edition}".encode() + ranges).hexdigest()[:10]
 
 
 _DINOV2_SOURCE = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
-DINOV2 = Network("dinov2", *_DINOV2_SOURCE, quantised=True)
+DINOV2 = Network("dinov2", *_DINOV2_SOURCE, edition=2, quantised=True)
 DINOV2_POSITIONS = Network("dinov2_positions", *_DINOV2_SOURCE)
 DETR = Network(
     "detr", "facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b", quantised=True
@@ -59,9 +62,9 @@ MINILM = Network(
 NETWORKS = {each.name: each for each in (DINOV2, DINOV2_POSITIONS, DETR, RESNET, MINILM)}
 
 
-def converted(network: Network, *, exact: bool) -> Path:
+def converted(network: Network, precision: Precision) -> Path:
     """The folder that holds `model.onnx` and the network's extra files, made if need be."""
-    precision = "int8" if network.quantised and not exact else "float"
+    precision = precision if network.quantised else "float"
     name = f"{network.name}-{network.version}-{precision}"
     return kept(name, lambda folder: _convert(network, precision, folder))
 
@@ -111,7 +114,8 @@ def fetch(network: Network, filename: str) -> Path:
 def _convert(network: Network, precision: str, folder: Path) -> None:
     files = [fetch(network, name) for name in ("model.safetensors", *network.extra_files)]
     # In a child, so that the gigabyte that it takes goes back to the system.
-    command = [sys.executable, "-m", f"{__package__}.convert", network.name, precision]
+    # -P, or a Python file in the current folder could stand in for a library.
+    command = [sys.executable, "-P", "-m", f"{__package__}.convert", network.name, precision]
     child = subprocess.run([*command, folder, *files], capture_output=True, text=True)
     if child.returncode:
         reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from indexer.vision import heads
 
 if TYPE_CHECKING:
-    from indexer.vision.regions.description import describe
+    from indexer.vision.regions.description import Describer
     from indexer.vision.regions.segmentation import segment
     from indexer.vision.regions.summary import layout_of, summarise
 
-__all__ = ["VERSION", "describe", "layout_of", "segment", "summarise"]
+__all__ = ["VERSION", "Describer", "layout_of", "segment", "summarise"]
 
 # Analysers put this in their own versions: raise the number whenever a result here changes.
 VERSION = f"regions-3-{heads.version('colours')[:8]}"
 
 _MODULES = {
-    "describe": "description",
+    "Describer": "description",
     "layout_of": "summary",
     "segment": "segmentation",
     "summarise": "summary",

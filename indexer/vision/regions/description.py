@@ -5,68 +5,69 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.vision.evidence import COLOURS, FOOTPRINT_SIDE, REGION, TRAITS
+from indexer.vision.evidence import COLOURS, FOOTPRINT_SIDE, REGION, TONES, TRAITS
 from indexer.vision.regions import colour, texture
 from indexer.vision.regions.arrays import Floats, Masks, Pixels, rise, to_lab
 from indexer.vision.regions.shading import shadings
 from indexer.vision.regions.shape import shapes
 
 
-def describe(pixels: Pixels, masks: Masks, nearness: Floats | None = None) -> NDArray[np.void]:
-    """A REGION for each mask, lacking only its probability and embedding.
+class Describer:
+    """`nearness` is each pixel's probability of being in the foreground."""
 
-    `nearness` is each pixel's probability of being in the foreground. Without it, a region is
-    judged by how low it stands and how sharp it is. An empty mask gives a region of zeros.
-    """
-    regions = np.zeros(len(masks), REGION)
-    present = masks.any((1, 2))
-    if present.any():
-        regions[present] = _describe(pixels, np.ascontiguousarray(masks[present]), nearness)
-    return regions
+    def __init__(self, pixels: Pixels, nearness: Floats) -> None:
+        lab = to_lab(pixels)
+        self.pixels = pixels.reshape(-1, 3).astype(np.float32)
+        self.names = colour.name_pixels(pixels)
+        self.lightness = np.ascontiguousarray(lab[..., 0])
+        self.maps = {
+            "rough": texture.roughness(self.lightness),
+            "stripy": texture.stripiness(self.lightness),
+            "near": nearness,
+            **colour.tones(lab),
+        }
 
+    def __call__(self, masks: Masks) -> NDArray[np.void]:
+        """A REGION for each mask, but for its probability and embedding. Zeros if it is empty."""
+        regions = np.zeros(len(masks), REGION)
+        present = masks.any((1, 2))
+        if present.any():
+            regions[present] = self._describe(np.ascontiguousarray(masks[present]))
+        return regions
 
-def _describe(pixels: Pixels, masks: Masks, nearness: Floats | None) -> NDArray[np.void]:
-    regions = np.zeros(len(masks), REGION)
-    _locate(regions, masks)
+    def _describe(self, masks: Masks) -> NDArray[np.void]:
+        regions = np.zeros(len(masks), REGION)
+        _locate(regions, masks)
 
-    # The rim of a mask is partly background, and its edge is not texture.
-    inner, inner_share = _interiors(masks)
-    weights = inner.reshape(len(masks), -1).astype(np.float32)
-    weights /= weights.sum(1, keepdims=True)
+        # The rim of a mask is partly background, and its edge is not texture.
+        inner, inner_share = _interiors(masks)
+        weights = inner.reshape(len(masks), -1).astype(np.float32)
+        weights /= weights.sum(1, keepdims=True)
+        means = {name: weights @ plane.ravel() for name, plane in self.maps.items()}
 
-    def mean(image: Floats) -> Floats:
-        return weights @ image.astype(np.float32, copy=False).ravel()
+        shares = weights @ self.names
+        outside = ~masks.reshape(len(masks), -1)
+        elsewhere = outside @ self.names / (outside.sum(1, keepdims=True) + 1)
+        colours = colour.name_regions(shares, elsewhere)
+        # The mean of a red bus and its windows is a brown that is nowhere on it.
+        typical = weights * (self.names.T[(colours * shares).argmax(1)] + 1e-4)
+        regions["colour"] = np.rint(typical @ self.pixels / typical.sum(1, keepdims=True))
 
-    names = colour.name_pixels(pixels)
-    shares = weights @ names
-    outside = ~masks.reshape(len(masks), -1)
-    colours = colour.name_regions(shares, outside @ names / (outside.sum(1, keepdims=True) + 1))
-    # The mean of a red bus and its windows is a brown that is nowhere on it.
-    typical = weights * (names.T[(colours * shares).argmax(1)] + 1e-4)
-    regions["colour"] = np.rint(typical @ pixels.reshape(-1, 3) / typical.sum(1, keepdims=True))
-
-    lab = to_lab(pixels)
-    lightness = np.ascontiguousarray(lab[..., 0])
-    rough = texture.roughness(lightness)
-    traits = dict(zip(COLOURS, colours.T, strict=True))
-    traits |= {name: rise(mean(tone), 0.3, 0.65) for name, tone in colour.tones(lab).items()}
-    # A strip has no room for a pattern: its own two edges would pass for stripes.
-    broad = rise(inner_share, 0.6, 0.8)
-    traits["smooth"] = rise(mean(rough), 0.48, 0.24)
-    traits["textured"] = rise(mean(rough), 0.52, 0.74) * broad
-    traits["stripy"] = rise(mean(texture.stripiness(lightness)), 0.15, 0.3) * broad
-    traits |= shapes(masks)
-    even = broad * rise(mean(rough), 0.65, 0.4)
-    # Most regions are too rough to have a shading, and fitting one is slow.
-    smooth = inner & (even > 0.1)[:, None, None]
-    traits |= {name: shading * even for name, shading in shadings(lightness, smooth).items()}
-    if nearness is None:
-        sharp = rise(mean(rough) / (rough.mean() + 0.01), 0.4, 1.2)
-        traits["foreground"] = rise(regions["box"][:, 3], 0.5, 0.85) * (0.6 + 0.4 * sharp)
-    else:
-        traits["foreground"] = mean(nearness)
-    regions["traits"] = np.rint(255 * np.stack([traits[name] for name in TRAITS], 1).clip(0, 1))
-    return regions
+        traits = dict(zip(COLOURS, colours.T, strict=True))
+        traits |= {name: rise(means[name], 0.3, 0.65) for name in TONES}
+        # A strip has no room for a pattern: its own two edges would pass for stripes.
+        broad = rise(inner_share, 0.6, 0.8)
+        traits["smooth"] = rise(means["rough"], 0.48, 0.24)
+        traits["textured"] = rise(means["rough"], 0.52, 0.74) * broad
+        traits["stripy"] = rise(means["stripy"], 0.15, 0.3) * broad
+        traits |= shapes(masks)
+        even = broad * rise(means["rough"], 0.65, 0.4)
+        # Most regions are too rough to have a shading, and fitting one is slow.
+        shaded = shadings(self.lightness, inner & (even > 0.1)[:, None, None])
+        traits |= {name: shading * even for name, shading in shaded.items()}
+        traits["foreground"] = means["near"]
+        regions["traits"] = np.rint(255 * np.stack([traits[x] for x in TRAITS], 1).clip(0, 1))
+        return regions
 
 
 def _locate(regions: NDArray[np.void], masks: Masks) -> None:
