@@ -38,9 +38,10 @@ def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float
     """Those that reach `floor`, ordered by photo."""
     sought: list[_Part] = []
     scanned: list[_Part] = []
-    for i, photos in split(rows, index.starts):
-        few = photos.stop - photos.start < FEW * index.segments[i].size
-        for span in index.segments[i].spans("region", labels):
+    asked = dict(split(rows, index.starts))
+    for i, span in index.spans("region", labels):
+        if photos := asked.get(i):
+            few = photos.stop - photos.start < FEW * index.segments[i].size
             (sought if few and span.by_row is not None else scanned).append(_Part(i, span, photos))
     ways = (_seek, sought), (_scan, scanned)
     each = [find(index, parts, rows, int(floor * ONE)) for find, parts in ways if parts]
@@ -74,7 +75,7 @@ def _seek(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
 
 
 def _scan(index: Index, parts: list[_Part], rows: Rows, floor: int) -> Found:
-    entries = Entries(index, "region", [(i, span.entries) for i, span, _ in parts], floor)
+    entries = Entries(index, [(i, span) for i, span, _ in parts], floor)
     # Slots count from 1 here, so that 0 can stand for a photo that was not asked for.
     low, high = index.starts[parts[0].segment], index.starts[parts[-1].segment + 1]
     asked = slice(parts[0].photos.start, parts[-1].photos.stop)

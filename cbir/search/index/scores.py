@@ -16,14 +16,14 @@ def strongest(index: Index, labels: Collection[str]) -> Fixed:
     """For each row, its greatest score for any of the labels."""
     column = np.zeros(index.size, np.uint16)
     rare = []
-    for i, (segment, rows) in enumerate(index if labels else ()):
-        for entries, by_row in segment.spans("score", labels):
-            if by_row is None:
-                rare.append((i, entries))
-            else:
-                np.maximum(column[rows], by_row, out=column[rows])
+    for i, span in index.spans("score", labels):
+        if span.by_row is None:
+            rare.append((i, span))
+        else:
+            own = column[index.parts[i]]
+            np.maximum(own, span.by_row, out=own)
     if rare:
-        found = Entries(index, "score", rare, 0)
+        found = Entries(index, rare, 0)
         np.maximum.at(column, found.rows, found.values)
     return column
 
@@ -33,14 +33,9 @@ def summed(index: Index, labels: Collection[str], least: float = 0) -> tuple[Row
 
     A row may come more than once.
     """
-    spans = [
-        (i, span.entries)
-        for i, segment in enumerate(index.segments)
-        for span in segment.spans("score", labels)
-    ]
-    if not spans:
+    if not (spans := index.spans("score", labels)):
         return np.zeros(0, np.intp), np.zeros(0, np.float32)
-    found = Entries(index, "score", spans, int(least * ONE))
+    found = Entries(index, spans, int(least * ONE))
     if len(labels) == 1:
         return found.rows, from_fixed(found.values)
     totals = np.zeros(index.size, np.float32)

@@ -12,14 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import columns
-from cbir.search.index.columns import ONE
+from cbir.search.index.columns import ONE, Fixed
 
 CAPACITY = 32_768  # photos; rows are 16-bit, and a segment is built in memory
-TABLES = "score", "region"
+TABLES = {"score": "score.value", "region": "region.probability"}  # and their chief columns
 
 
 class Span(NamedTuple):
-    entries: slice
+    stop: int  # in its table
+    rows: NDArray[np.uint16]
+    values: Fixed
     # A common label's score in each photo, or where each photo's regions of it begin.
     by_row: NDArray[Any] | None
 
@@ -52,15 +54,13 @@ class Segment:
 
     def _find_spans(self, table: str, labels: Collection[str]) -> list[Span]:
         starts, common = self._starts[table], self._common[table]
+        rows, values = self.columns[f"{table}.row"], self.columns[TABLES[table]]
         spans: list[Span] = []
         for label in sorted(self._label_ids[x] for x in labels if x in self._label_ids):
-            start, stop = starts[label], starts[label + 1]
-            if label in common:
-                spans.append(Span(slice(start, stop), common[label]))
-            elif spans and spans[-1].by_row is None and spans[-1].entries.stop == start:
-                spans[-1] = Span(slice(spans[-1].entries.start, stop), None)
-            else:
-                spans.append(Span(slice(start, stop), None))
+            start, stop, by_row = starts[label], starts[label + 1], common.get(label)
+            if by_row is None and spans and spans[-1].by_row is None and spans[-1].stop == start:
+                start -= len(spans.pop().rows)
+            spans.append(Span(stop, rows[start:stop], values[start:stop], by_row))
         return spans
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from cbir.search.index import manifest
 from cbir.search.index.columns import Rows
-from cbir.search.index.segment import Segment
+from cbir.search.index.segment import Segment, Span
 
 # What reading a missing, cut or garbled file can raise.
 DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
@@ -22,15 +23,16 @@ class Index:
         self.segments, self.position = segments, listed.position
         self.starts = np.cumsum([0, *(segment.size for segment in segments)])
         self.region_starts = np.cumsum([0, *(len(s.columns["region.row"]) for s in segments)])
+        self.parts = list(starmap(slice, pairwise(self.starts.tolist())))  # each segment's rows
         self.size = int(self.starts[-1])
         self.live = np.concatenate([np.zeros(0, bool), *(entry.live for entry in listed.entries)])
         self.rows: Rows = np.flatnonzero(self.live)
         self.cache: dict[object, Any] = {}  # for what others derive from this snapshot
+        self._spans: dict[tuple[str, ...], list[tuple[int, Span]]] = {}
         self._facts: dict[str, NDArray[Any]] = {}
 
     def __iter__(self) -> Iterator[tuple[Segment, slice]]:
-        for i, segment in enumerate(self.segments):
-            yield segment, slice(self.starts[i], self.starts[i + 1])
+        return zip(self.segments, self.parts, strict=True)
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -47,21 +49,34 @@ class Index:
         """The rows of those of these photos that are in the index, in the order of rows."""
         return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
 
+    def spans(self, table: str, labels: Collection[str]) -> list[tuple[int, Span]]:
+        """Where a table holds these labels, each span with its segment's number."""
+        if (key := (table, *labels)) not in self._spans:
+            self._spans[key] = [
+                (i, span)
+                for i, segment in enumerate(self.segments)
+                for span in segment.spans(table, labels)
+            ]
+        return self._spans[key]
+
     def region_column(self, name: str, ids: Rows) -> NDArray[Any]:
         """A column's values for regions that are ordered by photo."""
-        parts = [
-            self.segments[i].columns[f"region.{name}"].take(ids[part] - self.region_starts[i], 0)
-            for i, part in split(ids, self.region_starts)
+        name, parts = f"region.{name}", split(ids, self.region_starts)
+        values = [
+            self.segments[i].columns[name].take(ids[part] - self.region_starts[i], 0)
+            for i, part in parts
         ]
-        return np.concatenate(parts) if parts else self.segments[0].columns[f"region.{name}"][:0]
+        return np.concatenate(values) if values else self.segments[0].columns[name][:0]
 
     def region_labels(self, ids: Rows) -> list[str]:
-        labels = []
-        for i, part in split(ids, self.region_starts):
-            segment, at = self.segments[i], ids[part] - self.region_starts[i]
-            ends = segment.columns["region.starts"].searchsorted(at, "right")
-            labels += [segment.labels[end - 1] for end in ends.tolist()]
-        return labels
+        starts, labels = self._label_starts
+        return [labels[after - 1] for after in starts.searchsorted(ids, "right").tolist()]
+
+    @cached_property
+    def _label_starts(self) -> tuple[Rows, list[str]]:
+        pairs = zip(self.segments, self.region_starts, strict=False)
+        starts = [segment.columns["region.starts"][:-1] + first for segment, first in pairs]
+        return np.concatenate(starts), [x for segment in self.segments for x in segment.labels]
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:
         return np.concatenate([segment.containing(field, text) for segment in self.segments])

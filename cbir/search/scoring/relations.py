@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cbir.search.index.columns import Floats, Rows, from_fixed
+from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.picking import runs
 from cbir.search.scoring import soft
 from cbir.search.scoring.looks import same_shade
@@ -50,6 +50,11 @@ class Pairs:
     def __getitem__(self, column: str) -> tuple[NDArray[Any], NDArray[Any]]:
         return self.subjects[column].take(self.first, 0), self.others[column].take(self.second, 0)
 
+    def fractions(self, column: str) -> tuple[Floats, Floats]:
+        """For boxes, a row for each edge."""
+        a, b = self.subjects.fraction(column), self.others.fraction(column)
+        return a.T.take(self.first, -1), b.T.take(self.second, -1)
+
     def strength(self, relations: tuple[Relation, ...]) -> Floats:
         """The belief in the other region, times how well all the relations hold."""
         strength = self.others.belief.take(self.second)
@@ -59,18 +64,18 @@ class Pairs:
 
 
 def _beyond(pairs: Pairs, axis: int, sign: int) -> Floats:
-    a, b = map(from_fixed, pairs[f"centre.{axis}"])
+    a, b = pairs.fractions(f"centre.{axis}")
     return soft.positive(a - b if sign > 0 else b - a, DIRECTION_DOUBT)
 
 
 def _gap(pairs: Pairs) -> Floats:
-    a, b = (from_fixed(boxes).T for boxes in pairs["box"])
+    a, b = pairs.fractions("box")
     dx, dy = (np.maximum(a[i] - b[i + 2], b[i] - a[i + 2]).clip(min=0) for i in (0, 1))
     return np.sqrt(dx * dx + dy * dy)
 
 
 def _log_ratio(pairs: Pairs) -> Floats:
-    a, b = (soft.log_share(from_fixed(areas)) for areas in pairs["area"])
+    a, b = map(soft.log_share, pairs.fractions("area"))
     return a - b
 
 
@@ -95,7 +100,7 @@ def _touching(pairs: Pairs) -> Floats:
 
 
 def _inside(pairs: Pairs) -> Floats:
-    a, b = (from_fixed(boxes).T for boxes in pairs["box"])
+    a, b = pairs.fractions("box")
     shared = (np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(min=0).prod(axis=0)
     own, other = ((box[2:] - box[:2]).prod(axis=0) for box in (a, b))
     held = soft.positive(shared / np.maximum(own, 1e-6) - np.float32(0.7), 0.07)

@@ -9,7 +9,8 @@ from cbir.search.index.columns import Floats
 
 def positive(margin: Floats, doubt: float) -> Floats:
     """One half at zero, three quarters at about `doubt`, and never quite 0 or 1."""
-    odds_against = np.exp((margin * np.float32(-1 / doubt)).clip(-30, 30))
+    odds_against = margin * np.float32(-1 / doubt)
+    np.exp(odds_against.clip(-30, 30, out=odds_against), out=odds_against)
     odds_against += 1
     return np.reciprocal(odds_against, out=odds_against)
 
