@@ -17,6 +17,7 @@ from training.fitting import Examples, Recipe
 from training.pages import pages
 
 WELL_MASKED = "stanford", "coco-stuff", "coco-panoptic"
+ROUGH_LABELS = 0.3  # the weight of any other set
 PRESENT, ABSENT = 0.02, 0.001  # shares of the photo; what lies between is not judged
 SAME_AREA = 0.2  # intersection over union
 
@@ -38,10 +39,11 @@ def train_surfaces(data: Data) -> None:
         quarters = known.reshape(rows, 2, 2, columns, 2, 2, -1).mean(axis=(2, 5))
         targets = quarters.swapaxes(1, 2).reshape(rows * columns, -1)
         useful = np.flatnonzero(~np.isnan(targets).all(axis=1))
-        chosen = random.permutation(useful)[: 250 if view.photo.collection in WELL_MASKED else 40]
+        count, weight = (250, 1) if view.photo.collection in WELL_MASKED else (40, ROUGH_LABELS)
+        chosen = random.permutation(useful)[:count]
         patches = view.textured_patches.reshape(rows * columns, -1)
-        examples.add(view.photo, patches[chosen], targets[chosen])
-    recipe = Recipe(hidden=256, steps=4000, rate=0.003, decay=0.002, dropout=0.25)
+        examples.add(view.photo, patches[chosen], targets[chosen], weight)
+    recipe = Recipe(hidden=256, steps=3000, rate=0.003, decay=0.003, dropout=0.2)
     fitting.train(data, "surfaces", examples, recipe)
 
 
@@ -49,7 +51,7 @@ def train_calibration(data: Data) -> None:
     presence, real = Examples(), Examples()
     for view in both_views(masked_photos(data) + pages(data)):
         known = surface_labels.labels(view.photo, *view.pixels.shape[:2])[..., :-1]
-        weight = 1 if view.photo.collection in WELL_MASKED else 0.3
+        weight = 1 if view.photo.collection in WELL_MASKED else ROUGH_LABELS
         shown = shows(known)
         judged = ~np.isnan(shown)
         presence.add(view.photo, stuff.presence_evidence(view)[judged], shown[judged], weight)
