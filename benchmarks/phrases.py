@@ -23,6 +23,7 @@ from cbir.search.ranking import DEFAULT_CUTOFF
 from indexer.vision import boxes, clip, phrases, scenes
 from indexer.vision.arrays import Array, logit, sigmoid
 from indexer.vision.networks import runtime
+from indexer.vision.networks.store import DINOV2
 from indexer.vision.view import View
 from training.data import Data, Photo
 from training.phrases import PLAIN, described, words
@@ -131,7 +132,7 @@ def _graded(amounts: Array, doubtful: float) -> Array:
 
 
 def _vectors(files: list[Path], cache: Path) -> Array:
-    model, folder = clip.chosen(), cache / phrases.probe("photo").space
+    model, folder = clip.chosen(), cache / f"{phrases.probe('photo').space}-{DINOV2.version}"
     folder.mkdir(parents=True, exist_ok=True)
 
     def vector(file: Path) -> Array:

@@ -1,5 +1,6 @@
 """Create the data folder and bring its database up to date."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -28,13 +29,14 @@ def prepare() -> None:
 def _keep_private() -> None:
     """A folder that was there already may be open to other users, and is not ours to close."""
     if settings.DATA_DIR.stat().st_mode & 0o077:
-        for name in "examples", "index", "thumbnails", "uploads":
-            (settings.DATA_DIR / name).mkdir(exist_ok=True)
-            (settings.DATA_DIR / name).chmod(0o700)
+        folders = [settings.DATA_DIR / x for x in ("examples", "index", "thumbnails", "uploads")]
+        for folder in folders:
+            folder.mkdir(exist_ok=True)
         if connection.vendor == "sqlite":
-            database = Path(connection.settings_dict["NAME"])
-            database.touch()
-            database.chmod(0o600)  # its journal inherits that
+            Path(connection.settings_dict["NAME"]).touch()  # a new journal inherits its mode
+        for path in *folders, *settings.DATA_DIR.glob("*.sqlite3*"):
+            with suppress(OSError):  # a mount, such as a worker's `uploads`, has its own rules
+                path.chmod(path.stat().st_mode & 0o700)
 
 
 def _is_behind() -> bool:

@@ -26,7 +26,7 @@ FORMAT, MANIFEST = 1, "cbir-backup.json"
 EXAMPLES = "examples"  # the folder of pictures that saved searches may name
 
 
-def write(target: Path, lost_examples: Mapping[Path, str] = {}) -> list[str]:
+def write(target: Path, lost_examples: Mapping[Path, str]) -> list[str]:
     """Safe while the library is in use. The file appears whole or not at all.
 
     Says which pictures it lacks. An earlier backup may be all that is left of those, or of a

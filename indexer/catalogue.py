@@ -119,7 +119,7 @@ def original(photo: Photo) -> Path:
     """A file that holds the photo: its main one if that can be reached."""
     for file in photo.files.select_related("folder").order_by("spare", "paired")[:20]:
         with suppress(Stalled):  # or a few downloads would hold all of a server's threads
-            if patiently(file.location.parent, file.location.is_file):
+            if patiently(file.folder.root, file.location.is_file):
                 return file.location
     raise PhotoOffline(f"{photo.path} cannot be reached. Is its drive or share connected?")
 

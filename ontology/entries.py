@@ -37,6 +37,7 @@ class Entry:
     endings: tuple[str, ...] = ()  # of a language
     comment: str = ""
     scope_note: str = ""  # told to whoever searches for it
+    stand_in: bool = False  # a rough rule, which gives way to a user's own word of that name
 
     @property
     def definition(self) -> str:

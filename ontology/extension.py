@@ -41,6 +41,8 @@ def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
     merged = []
     for word in words:
         base = known.get(word.name, Entry(word.name))
+        if base.stand_in and (word.definitions or word.detectors):
+            base = Entry(word.name, labels=base.labels)
         # Examples are better evidence than the shipped guess by meaning.
         taught = TAUGHT + word.name in word.detectors
         shipped_rules = tuple(x for x in base.definitions if not (taught and "about:" in x))

@@ -88,6 +88,7 @@ def _entry(graph: Graph, subject: Node) -> Entry:
         endings=texts(SCHEMA.ending),
         comment=" ".join(texts(RDFS.comment)),
         scope_note=" ".join(texts(SKOS.scopeNote)),
+        stand_in=bool(texts(SCHEMA.standIn)),
     )
 
 

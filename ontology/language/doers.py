@@ -22,7 +22,9 @@ FROM_VERBS = {"with", "on", "wearing"}
 def supply_doer(tokens: list[Token], concepts: Concepts, notes: Notes) -> list[Token]:
     def done_to(run: list[Token]) -> list[Token]:
         verb, *between, last = run
-        if not _needs_a_doer(verb):
+        # With no word between them, they may be one name: `riding boots`, `playing field`.
+        joined = last.tag == NOUN and last.start == verb.end + 1 and verb.value.name != "wearing"
+        if joined or not _needs_a_doer(verb):
             return run
         if verb.tag == "VERB" and last.tag == NOUN and not _has_link(between):
             doers = [PERSON] if verb.value.value == TO_ANIMALS else [PERSON, ANIMAL]

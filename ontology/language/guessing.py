@@ -33,14 +33,14 @@ class Guesser:
         """Each becomes a broader concept, a name, part of a phrase, or nothing."""
         if begins(tokens, "(IGNORED | UNIT)+ $"):  # all that there is to go by
             return self._phrase(tokens)
-        if begins(tokens, "ABSENT+ $"):
-            raise tokens[0].error(f"“{tokens[0].text}” {tokens[0].value.value}.")
         return rewrite(
             tokens,
             (f"NOUN « UNIT » (?!{THING} | UNKNOWN)", retag("IGNORED")),  # a beach day
             (f"^ IGNORED* « UNIT » ({LINK} | NOUN)", retag("IGNORED")),  # a day at the zoo
             (" | ".join(ORDINARY), retag("PLAIN")),
             ("(NOUN | UNKNOWN | VERB | IGNORED | ABSENT){2,}", self._compounds),
+            ("(^ | OPEN) « (ABSENT | CONJUNCTION | NO | NOT)* ABSENT » (CLOSE | $)", _refuse),
+            (f"(QUANTITY | RELATION) « ABSENT » {END}", _refuse),
             ("^ ABSENT CONJUNCTION | CONJUNCTION? (NO | NOT | WITHOUT)? ABSENT", self._absent),
             ("UNKNOWN", self._classify),
             (f"KIND (?={THING})", retag("PLAIN")),  # cherry blossoms need no tree
@@ -113,6 +113,11 @@ class Guesser:
             and not is_only_meaning(self.concepts.compile(token.value.name))
         ]
         return [spanning(run, "PHRASE", Phrase(text)), *nouns]
+
+
+def _refuse(run: list[Token]) -> list[Token]:
+    """Leaving it out would leave nothing there."""
+    raise run[-1].error(f"“{run[-1].text}” {run[-1].value.value}.")
 
 
 def _phrasal(run: list[Token]) -> list[Token]:

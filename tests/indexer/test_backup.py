@@ -36,7 +36,7 @@ def saved(library, tmp_path, settings):
     Token.issue(Account.objects.owner(), "script")
     SavedSearch.objects.create(account=Account.objects.owner(), name="Dogs", q="dog")
     ground_taught("rex")
-    backup.write(file := tmp_path / "library.zip")
+    backup.write(file := tmp_path / "library.zip", {})
     return file
 
 
@@ -100,9 +100,9 @@ def test_the_backup_that_holds_a_lost_upload_is_kept(saved, tmp_path):
     before = saved.read_bytes()
     catalogue.original(Photo.objects.get(external_id="order-7")).unlink()
     with pytest.raises(IndexerError, match=r"'order-7' is missing.*not overwritten"):
-        backup.write(saved)
+        backup.write(saved, {})
     assert saved.read_bytes() == before
-    [loss] = backup.write(tmp_path / "other.zip")
+    [loss] = backup.write(tmp_path / "other.zip", {})
     assert "'order-7' is missing" in loss
     assert zipfile.is_zipfile(tmp_path / "other.zip")
 

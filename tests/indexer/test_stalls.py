@@ -97,10 +97,12 @@ def test_files_that_cannot_be_compared_are_not_paired(library, share):
 
 
 def test_an_original_is_refused_and_not_waited_for(library, share):
+    library.write(share.root / "deeper/other.jpg", b"other")
+    scanning.scan()
     share.stall()
-    for _ in range(2):
+    for name in "remote.jpg", "other.jpg":
         with pytest.raises(PhotoOffline):
-            catalogue.original(Photo.objects.get(name="remote.jpg"))
+            catalogue.original(Photo.objects.get(name=name))
     assert len(share.blocked) == 1
 
 

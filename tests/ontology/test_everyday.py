@@ -1,5 +1,8 @@
 """What people type when they do not know the grammar."""
 
+import pytest
+
+from ontology.errors import QueryError
 from tests.ontology.tables import table
 
 
@@ -156,11 +159,20 @@ def test_a_deed_implies_someone_who_does_it(reading, notes, text, meaning):
     walking man → person and about:"walking man"
     grazing in a field → field
     with a dog → dog
+    playing field → about:"playing field"
+    riding boots → boot
+    drinking water → water
     dog holding a ball → dog close to ball
     """,
 )
 def test_nobody_is_implied_where_something_else_may_do_it(reading, text, meaning):
     assert reading(text) == meaning
+
+
+@pytest.mark.parametrize("text", ["no videos", "2 videos", "dog near a video", "dog (no video)"])
+def test_what_cannot_be_left_out_or_searched_for_says_why(reading, text):
+    with pytest.raises(QueryError, match="only still photos"):
+        reading(text)
 
 
 def test_a_widened_word_on_its_own_suggests_a_narrower_query(reading, notes):

@@ -84,8 +84,13 @@ def count(beliefs, low, high):
 
 
 def fitting(block, photo):
+    speck = looks.SPECK * looks.asks_of_pixels(block.test)
+
+    def passing(thing):
+        return fit(block.test, thing, photo) * thing.area / (thing.area + speck)
+
     return [
-        (thing, thing.p * (fit(block.test, thing, photo) if block.test else 1))
+        (thing, thing.p * (passing(thing) if block.test else 1))
         for thing in photo
         if thing.label in block.noun.detectors + block.noun.narrower
     ]
@@ -94,7 +99,7 @@ def fitting(block, photo):
 def fit(test, thing, photo):
     match test:
         case tree.Trait():
-            return (round(255 * thing.red) + 1) / 256 * thing.area / (thing.area + looks.SPECK)
+            return (round(255 * thing.red) + 1) / 256
         case tree.Size(low, high):
             above = positive(math.log(thing.area / low), looks.SIZE_DOUBT) if low else 1
             below = positive(math.log(high / thing.area), looks.SIZE_DOUBT) if high < 1 else 1

@@ -179,6 +179,7 @@ def test_a_speck_is_less_surely_red_than_a_large_thing(db):
     add_photo("speck.jpg", region("object:car", (0.5, 0.5, 0.54, 0.54), red=0.95))
     add_photo("large.jpg", region("object:car", LEFT, red=0.85))
     assert [hit.photo.name for hit in search("red car").hits] == ["large.jpg", "speck.jpg"]
+    assert search("non-red car", min_score=0.2).count == 0
 
 
 def test_every_relation_has_a_geometry():

@@ -8,6 +8,7 @@ import pytest
 from cbir.words import current_ontology, ground_taught, store, unground_taught
 from cbir.words.models import Word
 from ontology.entries import Entry, Label
+from ontology.extension import extend
 from tests.library import add_photo, region
 
 WORDS = "/api/v1/words/"
@@ -179,3 +180,11 @@ def test_a_label_that_the_vocabulary_has_since_claimed_blocks_no_edit(define):
 def test_a_word_that_nothing_can_see_is_free_to_be_defined(define, name):
     assert define(name, "tv").status_code == 201
     assert current_ontology().read(name).tree.noun.name == name
+
+
+@pytest.mark.parametrize("name", ["baby", "concert"])
+def test_a_word_of_ones_own_replaces_a_shipped_stand_in(db, name):
+    Word.of(Entry(name, detectors=(f"taught:{name}",))).save()
+    ontology = extend(store.shipped(), list(store.own_words().values()))
+    assert ontology.concept(name).definitions == ()
+    assert f"taught:{name}" not in ontology.concept("person").narrower

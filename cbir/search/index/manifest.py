@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connection
 from numpy.typing import NDArray
 
-FORMAT = 4  # of the manifest and segments. Raise it at any change: other indexes are rebuilt
+FORMAT = 4  # of the manifest and segments. Raise it when old ones will not do: they are rebuilt
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from cbir.search.index.columns import Floats
 from cbir.search.scoring import soft
 from cbir.search.scoring.regions import Regions
 from indexer.vision.evidence import TRAITS
-from ontology.tree import Place, Shade, Size, Trait
+from ontology.tree import And, Not, Or, Place, Shade, Size, Test, Trait, Xor
 
 PLACE_DOUBT = 0.025  # of the photo's side
 SIZE_DOUBT = 0.08  # of the size itself
@@ -21,10 +21,9 @@ def fit(test: Trait | Shade | Place | Size, regions: Regions) -> Floats:
     match test:
         case Trait(name):
             # Never quite zero, so that with no cut-off the least red bus still ranks as a bus.
-            levels = regions[f"traits.{TRAITS.index(name)}"] + np.float32(1)
-            return levels / np.float32(256) * _legibility(regions)
+            return (regions[f"traits.{TRAITS.index(name)}"] + np.float32(1)) / np.float32(256)
         case Shade(rgb):
-            return same_shade(regions["colour"], np.array(rgb, np.uint8)) * _legibility(regions)
+            return same_shade(regions["colour"], np.array(rgb, np.uint8))
         case Size(low, high):
             return soft.share_within(regions.fraction("area"), low, high, SIZE_DOUBT)
         case Place(zone):
@@ -36,7 +35,17 @@ def fit(test: Trait | Shade | Place | Size, regions: Regions) -> Floats:
             return inside
 
 
-def _legibility(regions: Regions) -> Floats:
+def asks_of_pixels(test: Test | None) -> bool:
+    match test:
+        case And(parts) | Or(parts) | Xor(parts):
+            return any(map(asks_of_pixels, parts))
+        case Not(part):
+            return asks_of_pixels(part)
+    return isinstance(test, Trait | Shade)
+
+
+def legibility(regions: Regions) -> Floats:
+    """How far a region's pixels can be trusted, to show that it is red or that it is not."""
     area = regions.fraction("area") + np.float32(1e-5)
     return area / (area + np.float32(SPECK))
 

@@ -103,6 +103,8 @@ class Scorer:
         tests = block.test.parts if isinstance(block.test, And) else [block.test]
         for test in sorted(filter(None, tests), key=lambda test: isinstance(test, Related)):
             regions = regions.weighed(self.fit(test, regions, block.noun, floor), floor)
+        if looks.asks_of_pixels(block.test):
+            regions = regions.weighed(looks.legibility(regions), floor)
         return regions.widened(rows, kept) if needed else regions
 
     def fit(self, test: Test, regions: Regions, noun: Noun | None, floor: float = 0) -> Floats:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import subprocess
-import sys
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -86,11 +84,8 @@ class Model:
         return store.kept(f"{self.space}-{precision}", partial(self._convert, precision))
 
     def _convert(self, precision: str, destination: Path) -> None:
-        # In a child, so that the gigabytes that it takes go back to the system.
-        command = [sys.executable, "-P", "-m", f"{__name__}.convert", str(fetched(self.source))]
-        child = subprocess.run([*command, destination, precision], capture_output=True, text=True)
-        if child.returncode:
-            reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"
+        source = fetched(self.source)
+        if reason := store.failure_of(f"{__name__}.convert", source, destination, precision):
             raise ModelUnavailable(
                 f"Cannot convert {self.source} ({reason}). CBIR_CLIP_MODEL needs a CLIP or SigLIP "
                 "model in the Transformers format, and free memory of five times its size."

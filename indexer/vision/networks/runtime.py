@@ -7,6 +7,7 @@ On CUDA, the threads' photos are gathered into batches, in half precision.
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -26,11 +27,13 @@ _loading = threading.Lock()
 _batches: dict[Network, Batches] = {}
 
 
-def side_by_side(work: Callable[..., T], *arguments: Iterable[Any], threads: int = 2) -> list[T]:
+def side_by_side(
+    work: Callable[..., T], *arguments: Iterable[Any], threads: int | None = None
+) -> list[T]:
     # BLAS would start threads of its own under each of ours, and they spin while they wait.
     with (
         _thread_pools().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(threads) as pool,
+        ThreadPoolExecutor(threads or os.cpu_count()) as pool,
     ):
         return list(pool.map(work, *arguments))
 

@@ -111,14 +111,17 @@ def fetch(network: Network, filename: str) -> Path:
         ) from error
 
 
+def failure_of(module: str, *arguments: str | Path) -> str:
+    """Why a converter failed, if it did. It runs in a child, which gives its gigabytes back."""
+    # -P, or a Python file in the current folder could stand in for a library.
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    child = subprocess.run(command, capture_output=True, text=True)
+    return (child.stderr.strip().rpartition("\n")[2] or "it was killed") if child.returncode else ""
+
+
 def _convert(network: Network, precision: str, folder: Path) -> None:
     files = [fetch(network, name) for name in ("model.safetensors", *network.extra_files)]
-    # In a child, so that the gigabyte that it takes goes back to the system.
-    # -P, or a Python file in the current folder could stand in for a library.
-    command = [sys.executable, "-P", "-m", f"{__package__}.convert", network.name, precision]
-    child = subprocess.run([*command, folder, *files], capture_output=True, text=True)
-    if child.returncode:
-        reason = child.stderr.strip().rpartition("\n")[2] or "it was killed"
+    if reason := failure_of(f"{__package__}.convert", network.name, precision, folder, *files):
         raise ModelUnavailable(
             f"Cannot convert {files[0]} ({reason}). Check that 2 GB of memory and 1 GB of disk "
             "are free. If the file is damaged, delete it and try again."

@@ -3,7 +3,9 @@
 import { el, icon } from "../lib/dom.js";
 import { changed } from "./history.js";
 
+const SUGGESTED = /`([^`]+ about:"[^`]+")`/;
+
 export function noteItem(note) {
-  const pieces = note.split("`").map((text, index) => (index % 2 ? el("a", { href: changed({ q: text }) }, text) : text));
+  const pieces = note.split(SUGGESTED).map((text, index) => (index % 2 ? el("a", { href: changed({ q: text }) }, text) : text));
   return el("li", {}, icon("info"), el("span", {}, pieces));
 }
