@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from sklearn.metrics import average_precision_score
+from PIL import Image
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from indexer.vision import boxes, faces, large_objects, objects, scenes, stuff
 from indexer.vision.arrays import Array, sigmoid
@@ -70,6 +72,10 @@ def report(data: Data) -> None:
             print(trial, flush=True)
             trials.append(trial)
     _plot(trials)
+    stuff_study = next(trial for trial in trials if trial.name == "Stuff, study")
+    kinds = zip(surface_labels.KINDS, stuff_study.precisions(), strict=False)
+    print("Stuff:", ", ".join(f"{kind} {precision:.2f}" for kind, precision in kinds))
+    print(f"A foreground object is nearer than the backdrop for {_depth(data):.0%} of pixel pairs")
 
 
 def object_trials(data: Data) -> Iterator[Trial]:
@@ -132,6 +138,20 @@ def phrase_trials(data: Data) -> Iterator[Trial]:
     views = [photo.view(studying=False) for photo in photos]
     logits = [view.head("phrases")(texts) @ np.append(scenes.content(view), 1) for view in views]
     yield Trial("Caption words, soft match", sigmoid(np.array(logits)), shown)
+
+
+def _depth(data: Data) -> float:
+    """The mean area under the ROC curve. The head was never told of Stanford's foreground class."""
+    classes = json.loads((data.folder / "stanford/classes.json").read_bytes())
+    names, areas = np.array([classes.get(str(value), "") for value in range(256)]), []
+    for photo in data.photos("stanford"):
+        nearness = photo.view(studying=True).surface_logits[..., -1]
+        mask = Image.open(photo.mask_path).resize(nearness.shape[::-1], Image.Resampling.NEAREST)
+        shown = names[np.asarray(mask)]
+        near, far = shown == "foreground", np.isin(shown, ["tree", "building", "mountain"])
+        if near.any() and far.any():
+            areas.append(roc_auc_score(near[near | far], nearness[near | far]))
+    return float(np.mean(areas))
 
 
 def _found(
