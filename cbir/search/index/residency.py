@@ -23,6 +23,7 @@ HOT = (
 )
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, which keeps what is freed.
 MALLOC = {-8: 1, -3: 32 * 2**20, -1: 128 * 2**20}
+HEAP = 96 * 2**20  # what a heavy search needs of it
 WARMING_SECONDS = 5
 MOST_RESIDENT = 2.6e9  # bytes
 
@@ -32,6 +33,7 @@ def reuse_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         for option, value in MALLOC.items():
             ctypes.CDLL(None).mallopt(option, value)
+        _ = [np.ones(2**23, np.uint8) for _ in range(HEAP // 2**23)]  # before any search waits
 
 
 def warm(index: Index) -> None:

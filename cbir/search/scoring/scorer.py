@@ -33,7 +33,7 @@ UNPLACED = 0.002  # the share of a noun's probability left to a photo with no re
 RANGE_DOUBT = 0.004
 MOST_SECONDS = 20  # of processor time; the heaviest everyday query takes under one at a million
 IMPOSSIBLE = 1e-30  # anything less is left out, even with no cut-off
-STRIDE = 1 << 16  # photos whose regions are in play at once, which bounds the memory of pairs
+STRIDE = 1 << 15  # photos whose regions are in play at once, which bounds the memory of pairs
 
 
 class Scorer:
