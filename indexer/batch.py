@@ -68,11 +68,14 @@ def run(lease_id: int, beat: Callable[[], None], *, remote: bool) -> None:
 
 
 def _do(work: Work, reader: Reader) -> None:
-    if (image := reader.read(work)) is None:
-        return
+    with reader.read(work) as image:
+        if image is not None:
+            _analyse(work, image)
+
+
+def _analyse(work: Work, image: Image.Image) -> None:
     try:
-        with reader.cores:
-            work.found = analysers.analyse(_named(work.wanted), image)
+        work.found = analysers.analyse(_named(work.wanted), image)
     except IndexerError:
         raise
     except Exception as error:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +70,7 @@ class Reader:
     """Reads one batch's photos, on as many threads as call it."""
 
     def __init__(self, *, keep_thumbnails: bool) -> None:
-        self.cores = threading.Semaphore(settings.THREADS)  # held for any work but waiting
+        self._cores = threading.Semaphore(settings.THREADS)
         self._keep_thumbnails = keep_thumbnails
         self._clerk = ThreadPoolExecutor(1)  # so that all threads share one database connection
         self._begun: dict[tuple[str, ...], Work] = {}
@@ -76,44 +79,48 @@ class Reader:
         self._clerk.submit(connections.close_all)
         self._clerk.shutdown()
 
-    def read(self, work: Work) -> Image.Image | None:
-        """Fills in the work, and returns the pixels if there is any analysis to do."""
-        try:
-            return self._for_glance(work) if work.stage == Stage.GLANCE else self._for_study(work)
-        except (UnreadablePhoto, PhotoOffline) as error:
-            work.error = error
-            return None
+    @contextmanager
+    def read(self, work: Work) -> Iterator[Image.Image | None]:
+        """Fills in the work, and gives the pixels if there is any analysis to do.
 
-    def _for_glance(self, work: Work) -> Image.Image | None:
+        Once the file is hashed, a core is held to the end: each change of hands leaves one idle.
+        """
+        with ExitStack() as turn:
+            prepare = self._for_glance if work.stage == Stage.GLANCE else self._for_study
+            try:
+                image = prepare(work, partial(turn.enter_context, self._cores))
+            except (UnreadablePhoto, PhotoOffline) as error:
+                work.error, image = error, None
+            yield image
+
+    def _for_glance(self, work: Work, take_core: Callable[[], object]) -> Image.Image | None:
         with opened(work.file.location) as picture:
             work.digest = picture.digest
             if work.digest != work.photo.digest and work.photo.external_id is None:
                 work.is_copy = (None,) in self._ask(EXTERNAL_IDS, work.digest)
                 if work.is_copy:
                     return None
-            with self.cores:
-                work.content = picture.content_digest
+            take_core()
+            work.content = picture.content_digest
             width, height = picture.size
             described = picture.metadata(work.sidecars[:MAX_SIDECARS])
             work.facts = {"width": width, "height": height, **described}
             if not self._needs_pixels(work):
                 return None
-            with self.cores:
-                image = picture.render(max(thumbnails.SIZES["small"], analysers.GLANCE_SIDE))
-        with self.cores:
-            if self._keep_thumbnails:
-                thumbnails.save(work.content, "small", image)
-            return shrunk(image, analysers.GLANCE_SIDE)
+            image = picture.render(max(thumbnails.SIZES["small"], analysers.GLANCE_SIDE))
+        if self._keep_thumbnails:
+            thumbnails.save(work.content, "small", image)
+        return shrunk(image, analysers.GLANCE_SIDE)
 
-    def _for_study(self, work: Work) -> Image.Image | None:
+    def _for_study(self, work: Work, take_core: Callable[[], object]) -> Image.Image | None:
         assert work.photo.content  # only a glance passes a job on to the study
         work.content = work.photo.content.digest
         if not self._needs_pixels(work):
             return None
         with opened(work.file.location) as picture:
             work.edited = picture.digest != work.photo.digest
-            with self.cores:
-                return None if work.edited else picture.render(analysers.STUDY_SIDE)
+            take_core()
+            return None if work.edited else picture.render(analysers.STUDY_SIDE)
 
     def _needs_pixels(self, work: Work) -> bool:
         """Not if its evidence is current, or another in the batch is having the same made."""

@@ -107,6 +107,7 @@ def _among(index: Index, rows: Rows, found: Judged) -> tuple[Rows, Floats]:
     """The position in `rows`, and the odds, of each photo that was found and is one of them."""
     if len(rows) == index.size:
         return found
-    slots = rows.searchsorted(found.rows)
-    kept = np.flatnonzero(rows.take(slots, mode="clip") == found.rows)
-    return slots.take(kept), found.odds.take(kept)
+    asked = np.zeros(index.size, bool)
+    asked[rows] = True
+    kept = np.flatnonzero(asked.take(found.rows))
+    return rows.searchsorted(found.rows.take(kept)), found.odds.take(kept)
