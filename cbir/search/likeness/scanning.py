@@ -21,7 +21,7 @@ from cbir.search.likeness.tables import Judged, table, tables_of
 from indexer.vision.arrays import sigmoid
 
 EXACT_UP_TO = 50_000  # vectors in a library
-RESCORED = 4096  # photos
+RESCORED = 2048  # photos
 RESCORED_BY_REGION = 1024  # fewer, since each has some twenty regions
 FAINT = 0.05  # a probability that is too low to count for or against a photo
 
