@@ -17,7 +17,7 @@ from indexer.vision.networks.store import DETR, DINOV2, DINOV2_POSITIONS, MINILM
 # Inputs keep the photo's shape, in about this many cells of 14 (DINOv2) or 32 pixels.
 GLANCE_PATCHES = 108
 STUDY_PATCHES = 432
-QUICK_LOOK_CELLS, LOOK_CELLS, CLOSE_LOOK_CELLS = 240, 400, 640
+QUICK_LOOK_CELLS, LOOK_CELLS, CLOSE_LOOK_CELLS = 240, 360, 520
 CLASSIFIER_CELLS = 56
 PATCH, CELL = 14, 32
 LONGEST_TEXT = 64  # tokens
