@@ -21,6 +21,7 @@ STEPS = {
     "objects": objects.train_patches,
     "context": objects.train_context,
     "glance": objects.train_glance,
+    "prototypes": objects.train_prototypes,
     "fusion": objects.train_fusion,
     "faces": faces.train,
     "phrases": phrases.train,

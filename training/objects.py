@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.vision import areas, boxes, detections, large_objects, objects
-from indexer.vision.arrays import Array
+from indexer.vision.arrays import Array, unit
 from indexer.vision.labels import OBJECTS
 from indexer.vision.networks import inference
 from training import fitting
@@ -131,15 +131,43 @@ def train_glance(data: Data) -> None:
     fitting.train(data, "glance-areas", real, Recipe(hidden=8, decay=3e-4))
 
 
+def train_prototypes(data: Data) -> None:
+    """For each class, the mean look of DETR's right boxes and of its wrong ones, once whitened."""
+    examples = Examples()
+    for photo in data.photos("coco-objects"):
+        view = photo.view(studying=True)
+        found = objects.candidates(view, detections.detect(view))
+        right = _overlaps(found, truth(photo)).max(axis=1, initial=0) > 0.5
+        examples.add(photo, objects.contents(view, found.boxes), np.c_[found.classes, right])
+    contents, targets, _, folds = examples.arrays()
+    members, right = np.arange(len(OBJECTS))[:, None] == targets[:, 0], targets[:, 1]
+    mean = contents.mean(axis=0, dtype=np.float32)
+    variances, axes = np.linalg.eigh(np.cov(contents[::5].T))
+    linear = (axes / np.sqrt(variances + variances.mean())).astype(np.float32)
+    looks = unit((contents - mean) @ linear)
+
+    def fit(fold: int | None) -> dict[str, Array]:
+        real, mistaken = (unit((members & (folds != fold) & (right == x)) @ looks) for x in (1, 0))
+        return {"linear": linear, "bias": -mean @ linear, "real": real, "mistaken": mistaken}
+
+    fitting.publish(data, "object-prototypes", fit)
+
+
+def _overlaps(found: objects.Candidates, known: Truth) -> Array:
+    """Of each candidate with each true box of its class."""
+    same_class = found.classes[:, None] == known.classes
+    return boxes.overlaps(found.boxes[:, None], known.boxes) * same_class
+
+
 def train_fusion(data: Data) -> None:
     photos, instances, presence = data.photos("coco-objects"), Examples(), Examples()
     for photo in photos:
-        view, known = photo.view(studying=True), truth(photo)
+        view = photo.view(studying=True)
         found = objects.candidates(view, detections.detect(view))
-        same_class = found.classes[:, None] == known.classes
-        real = matched(boxes.overlaps(found.boxes[:, None], known.boxes) * same_class)
-        instances.add(photo, found.evidence, real, np.where(found.classes == PERSON, 0.5, 1))
-    recipe = Recipe(hidden=48, steps=3000, batch=1024, decay=2e-4)
+        real = matched(_overlaps(found, truth(photo)))
+        weights = np.where(found.classes == PERSON, 0.5, 1)
+        instances.add(photo, objects.instance_evidence(view, found), real, weights)
+    recipe = Recipe(hidden=96, steps=5000, batch=1024, decay=1e-4)
     fitting.train(data, "object-instances", instances, recipe)
     for photo in photos:
         view, shown = photo.view(studying=True), truth(photo).shows()

@@ -82,7 +82,7 @@ STUDY: tuple[Analyser, ...] = (
         "objects",
         1,
         ("objects.find",),
-        ("objects", "context", "object-instances", "object-presence"),
+        ("objects", "context", "object-prototypes", "object-instances", "object-presence"),
         (DETR, RESNET),
     ),
     BuiltIn("classes", 1, ("fine_classes.find",), (), (RESNET,)),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.vision import boxes, large_objects, silhouettes, wildlife
-from indexer.vision.arrays import Array, likeliest, logit, scored, sigmoid
+from indexer.vision.arrays import Array, likeliest, logit, scored, sigmoid, unit
 from indexer.vision.detections import Detections, detect
 from indexer.vision.evidence import MOST_COUNTED, Findings
 from indexer.vision.labels import OBJECTS
@@ -79,7 +79,24 @@ def candidates(view: View, seen: Detections) -> Candidates:
 
 
 def instance_probabilities(view: View, found: Candidates) -> Array:
-    return sigmoid(view.head("object-instances")(found.evidence)[:, 0])
+    return sigmoid(view.head("object-instances")(instance_evidence(view, found))[:, 0])
+
+
+def instance_evidence(view: View, found: Candidates) -> Array:
+    """With how each box resembles its class, any other, and DETR's usual mistakes for its class."""
+    head, each = view.head("object-prototypes"), np.arange(len(found.classes))
+    looks = unit(head(contents(view, found.boxes)))
+    likeness = looks @ head.arrays["real"].T
+    own = likeness[each, found.classes]
+    likeness[each, found.classes] = -1
+    mistaken = (looks * head.arrays["mistaken"][found.classes]).sum(axis=1)
+    return np.column_stack([found.evidence, own, own - likeness.max(axis=1), mistaken])
+
+
+def contents(view: View, box: Array) -> Array:
+    """The mean of the patches in each box."""
+    shares = _shares(view, box)
+    return shares @ view.tokens.patches.reshape(shares.shape[1], -1)
 
 
 def presence_evidence(
@@ -121,11 +138,16 @@ def _rivalry(box: Array, classes: Array, belief: Array, states: Array) -> list[A
     ]
 
 
-def _second_opinion(view: View, box: Array, classes: Array) -> list[Array]:
-    rows, columns, _ = view.object_logits.shape
+def _shares(view: View, box: Array) -> Array:
+    """How much of each box lies in each patch."""
+    rows, columns, _ = view.tokens.patches.shape
     shares = boxes.intersections(box[:, None], boxes.cells(rows, columns).reshape(-1, 4))
-    shares /= shares.sum(axis=1, keepdims=True) + 1e-9
-    logits = view.object_logits.reshape(rows * columns, -1).T[classes]
+    return (shares / (shares.sum(axis=1, keepdims=True) + 1e-9)).astype(np.float32)
+
+
+def _second_opinion(view: View, box: Array, classes: Array) -> list[Array]:
+    shares = _shares(view, box)
+    logits = view.object_logits.reshape(shares.shape[1], -1).T[classes]
     mean = logit((shares * sigmoid(logits)).sum(axis=1))
     peak = np.where(shares > 0, logits, -12).max(axis=1)
     trust = view.head("context").arrays["familiarity"][classes]
