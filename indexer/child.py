@@ -20,6 +20,7 @@ from typing import Any
 import psutil
 
 from indexer.errors import IndexerError
+from indexer.heap import reuse_memory
 
 BEAT, DONE = "beat", "done"  # the answers to a request, but for an `IndexerError`
 NICENESS = 10
@@ -39,6 +40,7 @@ class Setup:
 
 def main(pipe: Connection, setup: Setup) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and decides
+    reuse_memory()
     if setup.background:
         give_way()
     threading.Thread(target=_die_with_parent, daemon=True).start()

@@ -58,7 +58,7 @@ def audit() -> list[str]:
 
 def warm() -> None:
     """Ready a server's memory, before it starts its threads."""
-    residency.reuse_memory()
+    residency.ready_heap()
     with suppress(*DAMAGE):  # which the follower will mend
         residency.warm(snapshot.load())
 

@@ -23,8 +23,12 @@ def areas(boxes: Array) -> Array:
 
 
 def intersections(a: Array, b: Array) -> Array:
-    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    return np.prod(sides.clip(0), axis=-1)
+    # An axis at a time, since NumPy is slow over a last dimension of two.
+    width, height = (
+        (np.minimum(a[..., i + 2], b[..., i + 2]) - np.maximum(a[..., i], b[..., i])).clip(0)
+        for i in (0, 1)
+    )
+    return width * height
 
 
 def overlaps(a: Array, b: Array) -> Array:

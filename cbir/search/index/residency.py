@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
 import mmap
-import platform
 import time
 
 import numpy as np
@@ -12,6 +10,7 @@ import psutil
 
 from cbir.search.index.snapshot import Index
 from indexer import sql
+from indexer.heap import reuse_memory
 from indexer.models import Photo
 from indexer.vision.evidence import SPACES
 
@@ -21,19 +20,15 @@ HOT = (
     *("region.probability", "region.area", "region.centre.0", "region.centre.1"),
     *("region.twin", "region.box", f"vector.{SPACES['content']}"),
 )
-# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, which keeps what is freed.
-MALLOC = {-8: 1, -3: 32 * 2**20, -1: 128 * 2**20}
-HEAP = 96 * 2**20  # what a heavy search needs of it
+HEAP = 96 * 2**20  # what a heavy search needs
 WARMING_SECONDS = 5
 MOST_RESIDENT = 2.6e9  # bytes
 
 
-def reuse_memory() -> None:
-    """Or half of a search goes on having the kernel clear fresh pages for temporary arrays."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in MALLOC.items():
-            ctypes.CDLL(None).mallopt(option, value)
-        _ = [np.ones(2**23, np.uint8) for _ in range(HEAP // 2**23)]  # before any search waits
+def ready_heap() -> None:
+    """Grow it now, and not while the first searches wait."""
+    reuse_memory()
+    _ = [np.ones(2**23, np.uint8) for _ in range(HEAP // 2**23)]
 
 
 def warm(index: Index) -> None:
