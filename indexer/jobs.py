@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import reduce
 
 from django.db import OperationalError
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
@@ -109,17 +111,21 @@ def queue_overdue() -> None:
     """Queue what no scan would notice: files that may have become readable, and upgrades."""
     _enqueue_all(Photo.objects.filter(state=State.FAILED, error=FORBIDDEN), Stage.GLANCE)
     versions, known = analyser_versions(), Library.get().versions
-    for name, version in versions.items():
-        if known.get(name) != version:
-            _enqueue_all(_outdated(name, version), stage_of(name))
+    changed = [name for name, version in versions.items() if known.get(name) != version]
+    photos = Photo.objects.filter(state__in=SEARCHABLE)
+    for stage in Stage:
+        if lacks := [_lacks(name, versions[name]) for name in changed if stage_of(name) == stage]:
+            outdated = reduce(operator.or_, lacks)
+            _enqueue_all(photos.filter(outdated), stage)
+            photos = photos.exclude(outdated)  # a glance passes its job on to the study
     Library.set(versions=versions)
 
 
-def _outdated(analyser: str, version: str) -> QuerySet[Photo]:
+def _lacks(analyser: str, version: str) -> Q:
     current = Evidence.objects.filter(
         content=OuterRef("content"), analyser=analyser, version=version
     )
-    return Photo.objects.filter(~Exists(current), state__in=SEARCHABLE)
+    return ~Q(Exists(current))
 
 
 def _enqueue_all(photos: QuerySet[Photo], stage: Stage, redo: Sequence[str] = ()) -> int:

@@ -95,6 +95,18 @@ def test_an_upgrade_redoes_one_analyser_while_old_evidence_serves(five, name):
     assert f"{name}:2" in next(catalogue.records([record.id])).findings.scores
 
 
+def test_an_upgrade_of_every_analyser_queues_each_photo_once(five, monkeypatch):
+    five.index()
+    for analyser in five.analysers.values():
+        analyser.version = "2"
+    queued, enqueue = [], jobs.enqueue
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "enqueue", lambda ids, *how: queued.extend(ids) or enqueue(ids, *how))
+        jobs.queue_overdue()
+    assert sorted(queued) == catalogue.searchable_ids()
+    assert five.index() == dict.fromkeys(five.analysers, 5)
+
+
 def test_a_photo_that_breaks_an_analyser_fails_alone_and_can_be_retried(five, monkeypatch):
     five.write("odd.png", encode(picture(size=(7, 7)), "PNG"))
     find = five.analysers["glance"].find
