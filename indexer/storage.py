@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
@@ -32,6 +34,14 @@ def damaged_database(reason: str) -> str:
         f"The database is damaged ({' '.join(reason.split())}). Move {settings.DATA_DIR} "
         "aside, then run `cbir restore` with a backup, or `cbir index` to start again."
     )
+
+
+def write_synced(path: Path, data: bytes) -> None:
+    """Once it returns, the bytes are on the disk."""
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import secrets
 import shutil
@@ -16,7 +15,7 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Photo, locked
-from indexer.storage import durably, storage_errors
+from indexer.storage import durably, storage_errors, write_synced
 
 MAX_ID_LENGTH, MAX_NAME_BYTES = 200, 200
 
@@ -94,10 +93,7 @@ def _delete_files(photo: Photo) -> None:
 
 def _write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True)
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())  # this may be the only copy
+    write_synced(path, data)  # this may be the only copy
 
 
 def _plain(name: str) -> str:

@@ -138,7 +138,7 @@ def train_prototypes(data: Data) -> None:
         view = photo.view(studying=True)
         found = objects.candidates(view, detections.detect(view))
         right = _overlaps(found, truth(photo)).max(axis=1, initial=0) > 0.5
-        examples.add(photo, objects.contents(view, found.boxes), np.c_[found.classes, right])
+        examples.add(photo, found.contents, np.c_[found.classes, right])
     contents, targets, _, folds = examples.arrays()
     members, right = np.arange(len(OBJECTS))[:, None] == targets[:, 0], targets[:, 1]
     mean = contents.mean(axis=0, dtype=np.float32)

@@ -30,6 +30,7 @@ class Candidates(NamedTuple):
     classes: Array
     boxes: Array
     evidence: Array
+    contents: Array  # the mean of the patches in each box
 
 
 def find(view: View) -> Findings:
@@ -57,6 +58,7 @@ def candidates(view: View, seen: Detections) -> Candidates:
     chosen, classes = np.unravel_index(np.argsort(-final, axis=None)[:count], final.shape)
     box, belief = seen.boxes[chosen], final[chosen, classes]
     anything = final[chosen].sum(axis=1)
+    shares = _shares(view, box)
     sides = np.log(box[:, 2:] - box[:, :2] + 1e-3)
     # Each look's best word for the place, whether or not another candidate has claimed it.
     nearby = boxes.overlaps(box[:, None], seen.boxes).T ** 0.5 * looks[:, :, classes]
@@ -73,9 +75,10 @@ def candidates(view: View, seen: Detections) -> Candidates:
         np.log1p(final.sum(axis=0)[classes]),
         classes == OBJECTS.index("object:person"),
         *_rivalry(box, classes, belief, seen.states[chosen]),
-        *_second_opinion(view, box, classes),
+        *_second_opinion(view, shares, classes),
     ]
-    return Candidates(classes, box, np.column_stack(evidence))
+    contents = shares @ view.tokens.patches.reshape(shares.shape[1], -1)
+    return Candidates(classes, box, np.column_stack(evidence), contents)
 
 
 def instance_probabilities(view: View, found: Candidates) -> Array:
@@ -85,18 +88,12 @@ def instance_probabilities(view: View, found: Candidates) -> Array:
 def instance_evidence(view: View, found: Candidates) -> Array:
     """With how each box resembles its class, any other, and DETR's usual mistakes for its class."""
     head, each = view.head("object-prototypes"), np.arange(len(found.classes))
-    looks = unit(head(contents(view, found.boxes)))
+    looks = unit(head(found.contents))
     likeness = looks @ head.arrays["real"].T
     own = likeness[each, found.classes]
     likeness[each, found.classes] = -1
     mistaken = (looks * head.arrays["mistaken"][found.classes]).sum(axis=1)
     return np.column_stack([found.evidence, own, own - likeness.max(axis=1), mistaken])
-
-
-def contents(view: View, box: Array) -> Array:
-    """The mean of the patches in each box."""
-    shares = _shares(view, box)
-    return shares @ view.tokens.patches.reshape(shares.shape[1], -1)
 
 
 def presence_evidence(
@@ -145,8 +142,7 @@ def _shares(view: View, box: Array) -> Array:
     return (shares / (shares.sum(axis=1, keepdims=True) + 1e-9)).astype(np.float32)
 
 
-def _second_opinion(view: View, box: Array, classes: Array) -> list[Array]:
-    shares = _shares(view, box)
+def _second_opinion(view: View, shares: Array, classes: Array) -> list[Array]:
     logits = view.object_logits.reshape(shares.shape[1], -1).T[classes]
     mean = logit((shares * sigmoid(logits)).sum(axis=1))
     peak = np.where(shares > 0, logits, -12).max(axis=1)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Columns, Rows, fold, to_fixed
+from cbir.search.index.picking import leaders
 from cbir.search.index.segment import TABLES
 from cbir.search.index.twins import twins
 from cbir.search.index.vectors import region_columns, vector_columns
@@ -153,9 +154,8 @@ def _agree(
     """
     if not len(scores):
         return
-    order = np.lexsort((~probabilities, region_keys))
-    best = np.zeros(len(order), bool)
-    best[order[np.diff(region_keys, prepend=-1) > 0]] = True
+    best = np.zeros(len(probabilities), bool)
+    best[leaders(probabilities.astype(np.float32), region_keys)] = True
     at = np.searchsorted(score_keys, region_keys).clip(max=len(scores) - 1)
     revised = (score_keys[at] == region_keys) & (best | (probabilities > scores[at]))
     probabilities[revised] = scores[at[revised]]

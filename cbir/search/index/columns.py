@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import mmap
-import os
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save
+
+from indexer.storage import write_synced
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]  # 32-bit, which the stubs cannot follow
@@ -34,10 +35,7 @@ DTYPES = {
 
 
 def write(path: Path, columns: Mapping[str, NDArray[Any]]) -> None:
-    with path.open("wb") as file:
-        file.write(save({name: np.ascontiguousarray(array) for name, array in columns.items()}))
-        file.flush()
-        os.fsync(file.fileno())
+    write_synced(path, save({name: np.ascontiguousarray(x) for name, x in columns.items()}))
 
 
 def mapped(path: Path) -> mmap.mmap:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,8 @@ import numpy as np
 from django.conf import settings
 from django.db import connection
 from numpy.typing import NDArray
+
+from indexer.storage import write_synced
 
 FORMAT = 4  # of the manifest and segments. Raise it when old ones will not do: they are rebuilt
 
@@ -58,8 +59,5 @@ def read() -> Manifest:
 def write(entries: list[Entry], position: Position) -> None:
     packed = [(e.name, e.checksum, len(e.live), np.packbits(e.live).tobytes()) for e in entries]
     draft = location().with_suffix(".draft")
-    with draft.open("wb") as file:
-        file.write(msgpack.packb([FORMAT, position, packed]))
-        file.flush()
-        os.fsync(file.fileno())
+    write_synced(draft, msgpack.packb([FORMAT, position, packed]))
     draft.replace(location())

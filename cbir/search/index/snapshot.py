@@ -27,7 +27,6 @@ class Index:
         self.size = int(self.starts[-1])
         self.live = np.concatenate([np.zeros(0, bool), *(entry.live for entry in listed.entries)])
         self.rows: Rows = np.flatnonzero(self.live)
-        self.cache: dict[object, Any] = {}  # for what others derive from this snapshot
         self._spans: dict[tuple[str, ...], list[tuple[int, Span]]] = {}
         self._facts: dict[str, NDArray[Any]] = {}
 

@@ -16,7 +16,7 @@ from django.conf import settings
 
 from cbir.saved.models import SavedSearch
 from indexer.errors import UnreadablePhoto
-from indexer.storage import storage_errors
+from indexer.storage import storage_errors, write_synced
 from ontology.errors import QueryError
 
 if TYPE_CHECKING:
@@ -38,10 +38,7 @@ def keep(data: bytes) -> str:
     with storage_errors():
         folder().mkdir(parents=True, exist_ok=True)
         _sweep(MOST_BYTES - encoded.tell())
-        with draft.open("wb") as file:
-            file.write(encoded.getvalue())
-            file.flush()
-            os.fsync(file.fileno())  # a saved search may have no other copy
+        write_synced(draft, encoded.getvalue())  # a saved search may have no other copy
         draft.replace(folder() / f"{upload}.png")
     return upload
 
