@@ -14,11 +14,12 @@ from ontology.language.grammar import Grammar
 from ontology.language.reader import read
 from ontology.lexicon import Lexicon, Sense
 from ontology.logic import children
-from ontology.tree import Concept, Query, Test, Trait
+from ontology.tree import Bound, Concept, Query, Relation, Test, Trait
 
 MAX_NESTING = 12  # of definitions
 MAX_NODES = 2500  # in a query, with its definitions written out
 MAX_HEIGHT = 100  # of the same tree
+BOUND = re.compile(r"(.+) ([<>]) (\S+) (?:± (\S+)|else (\S+))")
 
 
 class Circular(QueryError):
@@ -108,6 +109,9 @@ class Concepts:
             self._tests[key] = trees[0].test if trees else Trait(sense.value)
         return self._tests[key]
 
+    def relation(self, name: str) -> Relation:
+        return Relation(name, tuple(map(_bound, self.keywords["RELATION", name].bounds)))
+
     def name_of(self, test: Test) -> str | None:
         """The words for a trait or a place that has a name."""
         if not self._names:
@@ -133,6 +137,13 @@ class Concepts:
 
     def is_a(self, name: str, broader: str) -> bool:
         return broader in [name, *self.ancestors(name)]
+
+
+def _bound(text: str) -> Bound:
+    if not (match := BOUND.fullmatch(text)):
+        raise ValueError(f"“{text}” is not a bound, such as “gap < 0.08 ± 0.03”.")
+    measure, sign, *numbers = match.groups(default="0")
+    return Bound(measure, sign == ">", *map(float, numbers))
 
 
 def _reachable(start: str, steps: Callable[[str], Iterable[str]]) -> list[str]:

@@ -35,6 +35,8 @@ class Entry:
     definitions: tuple[str, ...] = ()
     synsets: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()  # of a language
+    bounds: tuple[str, ...] = ()  # of a relation
+    converse: str = ""  # the same relation, seen from its other end
     comment: str = ""
     scope_note: str = ""  # told to whoever searches for it
     stand_in: bool = False  # a rough rule, which gives way to a user's own word of that name

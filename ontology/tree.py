@@ -97,21 +97,23 @@ class Largest:
     """No other region of the same kind in the photo is larger."""
 
 
-class Relation(StrEnum):
-    ABOVE = "above"
-    BELOW = "below"
-    LEFT_OF = "left of"
-    RIGHT_OF = "right of"
-    CLOSE_TO = "close to"
-    FAR_FROM = "far from"
-    TOUCHING = "touching"
-    INSIDE = "inside"
-    SURROUNDED_BY = "surrounded by"
-    LARGER_THAN = "larger than"
-    SMALLER_THAN = "smaller than"
-    SIMILAR_SIZE = "similar size as"
-    SIMILAR_COLOUR = "similar colour as"
-    SIMILAR_CONTENT = "similar content as"
+@dataclass(frozen=True)
+class Bound:
+    """A measure of a pair of regions, such as their `gap`, is over or under a limit."""
+
+    measure: str
+    over: bool
+    limit: float
+    doubt: float  # the margin at which it holds three times in four; 0 makes the limit sharp
+    otherwise: float  # the probability on the wrong side of a sharp limit
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A word such as `above`, compiled: it holds of two regions as far as all its bounds do."""
+
+    name: str
+    bounds: tuple[Bound, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,8 @@ def _entry(graph: Graph, subject: Node) -> Entry:
         definitions=texts(SCHEMA.definition),
         synsets=texts(SCHEMA.synset),
         endings=texts(SCHEMA.ending),
+        bounds=texts(SCHEMA.bound),
+        converse="".join(texts(SCHEMA.converse)),
         comment=" ".join(texts(RDFS.comment)),
         scope_note=" ".join(texts(SKOS.scopeNote)),
         stand_in=bool(texts(SCHEMA.standIn)),

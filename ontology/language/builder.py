@@ -175,14 +175,14 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         if link.other is None:
             raise link.word.error(NOTHING_TO_POINT_AT)
         other, others = link.other.main, link.other.others
-        relations = _relations(link.word)
+        relations = self._relations(link.word)
         counted = [self._count(link.quantity, other)] if link.quantity else []
         if link.word.tag == "PREPOSITION":
             things = is_thing(subject) and is_thing(other) and not _is_backdrop(other)
             if counted or not (relations and things):
                 return join(And, [*(counted or [other]), *others])
-            if relations == (Relation.INSIDE,) and self._is_worn(other):
-                relations = (Relation.CLOSE_TO,)
+            if relations == (Relation("inside"),) and self._is_worn(other):
+                relations = (self.concepts.relation("close to"),)
         elif any(all(map(is_scene, leaves(side))) for side in (subject, other)):
             self.notes.read_as(
                 link.word.text, "“and”, since one side is seen only in the whole photo"
@@ -195,6 +195,11 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
             )
         return join(And, [Related(relations, other), *counted, *others])
 
+    def _relations(self, word: Token) -> tuple[Relation, ...]:
+        sense = word.value
+        names = [sense.name] if sense.role == "RELATION" else sense.value.split(", ")
+        return tuple(self.concepts.relation(name) for name in names if name)
+
     def _is_worn(self, query: Any) -> bool:
         noun = query.noun if isinstance(query, Block) else None
         return isinstance(noun, Concept) and self.concepts.is_a(noun.name, CLOTHING)
@@ -204,7 +209,7 @@ class Builder(lark.visitors.Transformer_NonRecursive[lark.Token, Query]):
         word = (link.part if isinstance(link, Not) else link).word
         for i, part in reversed(list(enumerate(parts))):
             if isinstance(part, Related):
-                relations = tuple(dict.fromkeys(part.relations + _relations(word)))
+                relations = tuple(dict.fromkeys(part.relations + self._relations(word)))
                 both = replace(part, relations=relations)
                 if isinstance(link, Not):
                     return [*parts, Not(both)]
@@ -238,10 +243,6 @@ def _combine(items: list[Any], level: int = 0) -> Any:
     cuts = [i for i in range(1, len(items), 2) if items[i].value.value == word]
     runs = (items[start + 1 : end] for start, end in pairwise([-1, *cuts, len(items)]))
     return join(connective, (_combine(run, level + 1) for run in runs))
-
-
-def _relations(word: Token) -> tuple[Relation, ...]:
-    return tuple(Relation(name) for name in word.value.value.split(", ") if name)
 
 
 def _is_backdrop(query: Any) -> bool:

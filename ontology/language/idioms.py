@@ -12,18 +12,10 @@ from ontology.language.notes import Notes
 from ontology.language.quantities import Quantity
 from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
-from ontology.tree import Block, Not, Related, Relation, Size
+from ontology.tree import Block, Not, Related, Size
 
 if TYPE_CHECKING:
     from ontology.concepts import Concepts
-
-OPPOSITES = [
-    (Relation.ABOVE, Relation.BELOW),
-    (Relation.LEFT_OF, Relation.RIGHT_OF),
-    (Relation.LARGER_THAN, Relation.SMALLER_THAN),
-]
-CONVERSE = {str(a): str(b) for pair in OPPOSITES for a, b in (pair, pair[::-1])}
-LARGEST_OF_ALL = Not(Related((Relation.SMALLER_THAN,), Block()))
 
 
 class Idioms:
@@ -43,7 +35,7 @@ class Idioms:
             ("NOUN FREE", _free_of),
             ("(?<!RELATION) (?<!PREPOSITION) IT", drop),  # ready to throw it
             ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),  # and riding it
-            ("PREPOSITION QUANTITY? LOOK* NOUN RELATION IT", _seen_from_the_object),
+            ("PREPOSITION QUANTITY? LOOK* NOUN RELATION IT", self._seen_from_the_object),
             ("RELATION CONJUNCTION RELATION LOOK* NOUN", _shared_object),
             (f"QUANTITY QUANTITY (?= {END} | {LINK} | FACT)", _of_people),
             ("QUANTITY QUANTITY", _exact_count),
@@ -53,7 +45,7 @@ class Idioms:
                 f"« {counted} ((CONJUNCTION | COMMA) {counted})+ » (?!NOUN | LOOK | PLACE)",
                 self._repeated,
             ),
-            (f"LARGEST REGION NOUN | NOUN COMMA? LARGEST REGION (?={END})", _largest_of_all),
+            (f"LARGEST REGION NOUN | NOUN COMMA? LARGEST REGION (?={END})", self._largest_of_all),
             ("OR_SO NOUN NOUN", self._more_than),
             ("REGION NOUN | NOUN REGION", self._area_of),
             ("NO NOUN (COMMA NOUN)* CONJUNCTION NOUN", _none_of),
@@ -85,6 +77,15 @@ class Idioms:
         look, noun = run
         sized = isinstance(look.value, Sense) and isinstance(self.concepts.test(look.value), Size)
         return [look.retagged("PLAIN"), noun] if sized and is_scene(self._block(noun)) else run
+
+    def _seen_from_the_object(self, run: list[Token]) -> list[Token]:
+        """A `table with a cat under it` is above the cat."""
+        word, *other, relation, _ = run
+        if word.value.name != "with":
+            return run
+        if converse := self.concepts.keywords["RELATION", relation.value.name].converse:
+            word = replace(relation, value=relation.value._replace(name=converse))
+        return [word, *other]
 
     def _repeated(self, run: list[Token]) -> list[Token]:
         """A repeated noun is another region, so `man and woman` are at least 2 people."""
@@ -118,13 +119,19 @@ class Idioms:
         kinds = (noun for noun in nouns if noun.value.name != name)
         return done + [x for kind in kinds for x in (kind.retagged("COMMA"), kind)]
 
+    def _largest_of_all(self, run: list[Token]) -> list[Token]:
+        """The `largest dog` need only outdo other dogs, but the `largest region` all regions."""
+        [noun] = (token for token in run if token.tag == NOUN)
+        outdone = Related((self.concepts.relation("smaller than"),), Block())
+        return [replace(run[0], tag="LOOK", value=Not(outdone)), noun]
+
     def _more_than(self, run: list[Token]) -> list[Token]:
         """`more sky than water`"""
         word, first, second = run
         if is_thing(self._block(first)):
             return run
-        relation = Relation.LARGER_THAN if word.value.value == ">=" else Relation.SMALLER_THAN
-        link = replace(word, tag="RELATION", value=Sense("RELATION", relation, relation))
+        relation = "larger than" if word.value.value == ">=" else "smaller than"
+        link = replace(word, tag="RELATION", value=Sense("RELATION", relation))
         return [first, link, second]
 
     def _area_of(self, run: list[Token]) -> list[Token]:
@@ -158,17 +165,6 @@ def _free_of(run: list[Token]) -> list[Token]:
     return [free.retagged("NO"), noun, free.retagged("COMMA")]
 
 
-def _seen_from_the_object(run: list[Token]) -> list[Token]:
-    """A `table with a cat under it` is above the cat."""
-    word, *other, relation, _ = run
-    if word.value.name != "with":
-        return run
-    if relation.value.value in (Relation.INSIDE, Relation.SURROUNDED_BY):
-        return [word, *other]
-    converse = CONVERSE.get(relation.value.value, relation.value.value)
-    return [replace(relation, value=relation.value._replace(value=converse)), *other]
-
-
 def _shared_object(run: list[Token]) -> list[Token]:
     """`above or below a table`"""
     first, word, second, *other = run
@@ -193,12 +189,6 @@ def _count_after(run: list[Token]) -> list[Token]:
     if block[-1].value.plural or count.value.low != count.value.high:
         return [count, *block]
     return [*block, count.retagged("PLAIN")]
-
-
-def _largest_of_all(run: list[Token]) -> list[Token]:
-    """The `largest dog` need only be larger than other dogs, but the `largest region` than all."""
-    [noun] = (token for token in run if token.tag == NOUN)
-    return [replace(run[0], tag="LOOK", value=LARGEST_OF_ALL), noun]
 
 
 def _all_plural(run: list[Token]) -> bool:

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from ontology.concepts import Concepts
 
 WORDS = {And: " and ", Or: " or ", Xor: " xor "}
+ON = (Relation("above"), Relation("touching"))
 # A person's colour is mostly that of their clothes, so it is written as `person in black`.
 COMPLEXIONS = {Trait(name) for name in ("black", "white", "brown", "yellow", "red")}
 
@@ -137,7 +138,7 @@ class Writer:
                 relations,
                 other,
             ) == (tuple(same), again):
-                return f"{self._test(links[0])} and not {denied} it"
+                return f"{self._test(links[0])} and not {denied.name} it"
         return self._row(links)
 
     def _row(self, tests: list[Any]) -> str:
@@ -158,7 +159,7 @@ class Writer:
                 return self._row(list(parts))
             case And(parts) | Or(parts) | Xor(parts):
                 return WORDS[type(test)].join(map(self._inner_test, parts))
-            case Not(Related((Relation.ABOVE, Relation.TOUCHING), other)) if not self.explicit:
+            case Not(Related(relations, other)) if relations == ON and not self.explicit:
                 return f"not on {self._object(other)}"
             case Not(part):
                 return f"not {self._inner_test(part)}"
@@ -174,8 +175,8 @@ class Writer:
             case Size(low, high):
                 return f"size {_shares(low, high)}"
             case Related((first, *more), other):
-                again = (f"{relation} it" for relation in more)
-                return " and ".join([f"{first} {self._object(other)}", *again])
+                again = (f"{relation.name} it" for relation in more)
+                return " and ".join([f"{first.name} {self._object(other)}", *again])
         return "largest"
 
     def _object(self, other: Any) -> str:

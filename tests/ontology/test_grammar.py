@@ -25,6 +25,7 @@ from ontology.tree import (
     Trait,
     Xor,
 )
+from tests.ontology.relations import RELATIONS
 from tests.ontology.tables import table
 
 RED, BLUE = Trait("red"), Trait("blue")
@@ -36,7 +37,7 @@ def a(name, *tests):
 
 
 DOG, CAT, BUS, HORSE = map(a, ["dog", "cat", "bus", "horse"])
-ON = (Relation.ABOVE, Relation.TOUCHING)
+ON = (Relation("above"), Relation("touching"))
 TREES = {
     "dog or cat and bus": Or((DOG, And((CAT, BUS)))),
     "dog or cat xor bus and horse": Or((DOG, Xor((CAT, And((BUS, HORSE)))))),
@@ -51,16 +52,16 @@ TREES = {
     "dog not in the left half": a("dog", Not(LEFT)),
     "no dog in the left half": Not(a("dog", LEFT)),
     "(dog or cat) in the left half": Or((a("dog", LEFT), a("cat", LEFT))),
-    "dog above cat in the left half": a("dog", Related((Relation.ABOVE,), a("cat", LEFT))),
-    "dog above cat, red": a("dog", RED, Related((Relation.ABOVE,), CAT)),
-    "dog above cat, red bus": And((a("dog", Related((Relation.ABOVE,), CAT)), a("bus", RED))),
+    "dog above cat in the left half": a("dog", Related((Relation("above"),), a("cat", LEFT))),
+    "dog above cat, red": a("dog", RED, Related((Relation("above"),), CAT)),
+    "dog above cat, red bus": And((a("dog", Related((Relation("above"),), CAT)), a("bus", RED))),
     "dog above horse and touching it": a("dog", Related(ON, HORSE)),
     "dog on a horse": a("dog", Related(ON, HORSE)),
     "dog above horse and touching horse": a("dog", *(Related((x,), HORSE) for x in ON)),
     "dog surrounded by cats or horses": a(
-        "dog", Related((Relation.SURROUNDED_BY,), Or((CAT, HORSE)))
+        "dog", Related((Relation("surrounded by"),), Or((CAT, HORSE)))
     ),
-    "dog near cat or horse": Or((a("dog", Related((Relation.CLOSE_TO,), CAT)), HORSE)),
+    "dog near cat or horse": Or((a("dog", Related((Relation("close to"),), CAT)), HORSE)),
     "dog on the beach": And((DOG, a("beach"))),
     "largest region blue": a(None, Largest(), BLUE),
     "RGB(0,0,128) bus": a("bus", Shade((0, 0, 128))),
@@ -79,7 +80,7 @@ TREES = {
     "like:7 weight:2 region:0,0,0.5,1 unlike:9": Like(
         (Example("7", 2, (0, 0, 0.5, 1)), Example("9", -1))
     ),
-    **{f"dog {x} cat": a("dog", Related((x,), CAT)) for x in Relation},
+    **{f"dog {x.name} cat": a("dog", Related((x,), CAT)) for x in RELATIONS},
 }
 
 

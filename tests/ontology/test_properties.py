@@ -9,6 +9,7 @@ from ontology import tree as t
 from ontology.errors import QueryError
 from ontology.language import grammar
 from ontology.logic import all_tests, join
+from tests.ontology.relations import RELATIONS
 
 ONTOLOGY = shipped()
 LABELS = ONTOLOGY.concepts.lexicon.keys("es")
@@ -50,7 +51,7 @@ def related(tests):
     )
     block = blocks_of(placed, tests)
     listed = st.builds(join, st.sampled_from([t.And, t.Or]), st.tuples(block, block))
-    relations = st.lists(st.sampled_from(t.Relation), min_size=1, max_size=2, unique=True)
+    relations = st.lists(st.sampled_from(RELATIONS), min_size=1, max_size=2, unique=True)
     return st.builds(t.Related, relations.map(tuple), block | listed)
 
 

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from cbir.search.scoring import looks, relations
+from cbir.search.scoring import looks
 from cbir.search.scoring.scorer import UNPLACED, UNSEEN
 from ontology import tree
 from ontology.tree import And, Block, Not, Or, Related, Relation, Xor
@@ -126,13 +126,13 @@ def fit(test, thing, photo):
 
 def holds(relation, a, b):
     match relation:
-        case Relation.ABOVE:
-            return positive(b.centre(1) - a.centre(1), relations.DIRECTION_DOUBT)
-        case Relation.RIGHT_OF:
-            return positive(a.centre(0) - b.centre(0), relations.DIRECTION_DOUBT)
-        case Relation.LARGER_THAN:
-            return positive(math.log(a.area / b.area), relations.RATIO_DOUBT)
-        case Relation.CLOSE_TO:
+        case Relation("above"):
+            return positive(b.centre(1) - a.centre(1), 0.02)
+        case Relation("right of"):
+            return positive(a.centre(0) - b.centre(0), 0.02)
+        case Relation("larger than"):
+            return positive(math.log(a.area / b.area), 0.3)
+        case Relation("close to"):
             gaps = (max(a.box[i] - b.box[i + 2], b.box[i] - a.box[i + 2], 0) for i in (0, 1))
-            return positive(relations.NEAR - math.hypot(*gaps), relations.NEAR_DOUBT)
+            return positive(0.08 - math.hypot(*gaps), 0.03)
     raise AssertionError(relation)

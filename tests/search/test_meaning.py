@@ -5,10 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from cbir.search import matching_ids, overview, photo_counts, search, sightings
-from cbir.search.scoring.relations import RELATIONS
 from cbir.words import current_ontology
 from ontology.errors import QueryError
-from ontology.tree import Relation
 from tests.library import add_photo, region
 
 LEFT, RIGHT = (0.05, 0.4, 0.3, 0.7), (0.7, 0.4, 0.95, 0.7)
@@ -180,10 +178,6 @@ def test_a_speck_is_less_surely_red_than_a_large_thing(db):
     add_photo("large.jpg", region("object:car", LEFT, red=0.85))
     assert [hit.photo.name for hit in search("red car").hits] == ["large.jpg", "speck.jpg"]
     assert search("non-red car", min_score=0.2).count == 0
-
-
-def test_every_relation_has_a_geometry():
-    assert RELATIONS.keys() == set(Relation)
 
 
 def test_relying_on_a_fine_class_in_passing_is_noted(library):

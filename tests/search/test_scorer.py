@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from cbir.search import publisher
 from cbir.search.ranking import Matches
 from cbir.search.scoring.scorer import Scorer
+from cbir.words.store import shipped
 from ontology import tree
-from ontology.tree import And, Block, Concept, Not, Or, Related, Relation, Xor
+from ontology.tree import And, Block, Concept, Not, Or, Related, Xor
 from tests.library import add_photo, region
 from tests.search import reference
 
@@ -37,7 +38,7 @@ looks = st.sampled_from(
     ]
 )
 relations = st.sampled_from(
-    [Relation.ABOVE, Relation.RIGHT_OF, Relation.LARGER_THAN, Relation.CLOSE_TO]
+    [shipped().concepts.relation(x) for x in ("above", "right of", "larger than", "close to")]
 )
 
 

@@ -23,7 +23,8 @@ def fit(test: Trait | Shade | Place | Size, regions: Regions) -> Floats:
             # Never quite zero, so that with no cut-off the least red bus still ranks as a bus.
             return (regions[f"traits.{TRAITS.index(name)}"] + np.float32(1)) / np.float32(256)
         case Shade(rgb):
-            return same_shade(regions["colour"], np.array(rgb, np.uint8))
+            distance = colour_distance(regions["colour"], np.array(rgb, np.uint8))
+            return soft.positive(SHADE_REACH - distance, SHADE_REACH / 4)
         case Size(low, high):
             return soft.share_within(regions.fraction("area"), low, high, SIZE_DOUBT)
         case Place(zone):
@@ -50,7 +51,7 @@ def legibility(regions: Regions) -> Floats:
     return area / (area + np.float32(SPECK))
 
 
-def same_shade(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> Floats:
+def colour_distance(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> Floats:
     # Weighted towards green, as the eye is.
     squares = np.square(a.astype(np.float32) - b) @ np.array([3, 4, 2], np.float32)
-    return soft.positive(SHADE_REACH - np.sqrt(squares), SHADE_REACH / 4)
+    return np.sqrt(squares)

@@ -1,4 +1,4 @@
-"""How well each relation holds between two regions of a photo.
+"""Measures of pairs of regions in a photo, and how well they keep a relation's bounds.
 
 The region graph is not stored: adjacency, shared boundary and containment are read off the
 regions' footprints, with a few bit operations a pair.
@@ -7,7 +7,7 @@ regions' footprints, with a few bit operations a pair.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,14 +16,9 @@ from numpy.typing import NDArray
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.picking import runs
 from cbir.search.scoring import soft
-from cbir.search.scoring.looks import same_shade
+from cbir.search.scoring.looks import colour_distance
 from cbir.search.scoring.regions import Regions
-from ontology.tree import Relation
-
-DIRECTION_DOUBT = 0.02  # of the photo's side
-RATIO_DOUBT = 0.3  # of the logarithm of the ratio of two areas
-NEAR, FAR = 0.08, 0.3  # gaps between boxes, as shares of the photo's side
-NEAR_DOUBT = 0.03
+from ontology.tree import Bound, Relation
 
 
 @dataclass(frozen=True)
@@ -32,6 +27,7 @@ class Pairs:
     others: Regions
     first: Rows  # positions in `subjects`
     second: Rows  # and in `others`
+    _fractions: dict[str, tuple[Floats, Floats]] = field(default_factory=dict, init=False)
 
     @classmethod
     def between(cls, subjects: Regions, others: Regions) -> Pairs:
@@ -52,20 +48,31 @@ class Pairs:
 
     def fractions(self, column: str) -> tuple[Floats, Floats]:
         """For boxes, a row for each edge."""
-        a, b = self.subjects.fraction(column), self.others.fraction(column)
-        return a.T.take(self.first, -1), b.T.take(self.second, -1)
+        if column not in self._fractions:
+            a, b = self.subjects.fraction(column), self.others.fraction(column)
+            self._fractions[column] = a.T.take(self.first, -1), b.T.take(self.second, -1)
+        return self._fractions[column]
 
     def strength(self, relations: tuple[Relation, ...]) -> Floats:
         """The belief in the other region, times how well all the relations hold."""
         strength = self.others.belief.take(self.second)
         for relation in relations:
-            strength *= RELATIONS[relation](self)
+            for bound in relation.bounds:
+                strength *= self._within(bound)
         return strength
 
+    def _within(self, bound: Bound) -> Floats:
+        values, limit = MEASURES[bound.measure](self), np.float32(bound.limit)
+        more, less = (values, limit) if bound.over else (limit, values)
+        margin = np.subtract(more, less, out=values)  # each measure is a fresh array
+        if bound.doubt:
+            return soft.positive(margin, bound.doubt)
+        return np.where(margin > 0, np.float32(1), np.float32(bound.otherwise))
 
-def _beyond(pairs: Pairs, axis: int, sign: int) -> Floats:
+
+def _offset(pairs: Pairs, axis: int) -> Floats:
     a, b = pairs.fractions(f"centre.{axis}")
-    return soft.positive(a - b if sign > 0 else b - a, DIRECTION_DOUBT)
+    return a - b
 
 
 def _gap(pairs: Pairs) -> Floats:
@@ -74,9 +81,35 @@ def _gap(pairs: Pairs) -> Floats:
     return np.sqrt(dx * dx + dy * dy)
 
 
-def _log_ratio(pairs: Pairs) -> Floats:
+def _area_ratio(pairs: Pairs) -> Floats:
     a, b = map(soft.log_share, pairs.fractions("area"))
     return a - b
+
+
+def _box_ratio(pairs: Pairs) -> Floats:
+    a, b = (soft.log_share(_area(box)) for box in pairs.fractions("box"))
+    return a - b
+
+
+def _containment(pairs: Pairs) -> Floats:
+    a, b = pairs.fractions("box")
+    width, height = (np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(min=0)
+    return width * height / np.maximum(_area(a), 1e-6)
+
+
+def _area(box: Floats) -> Floats:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def _contact(pairs: Pairs) -> Floats:
+    a, b = pairs["footprint"]
+    return _cells(_grown(a) & b)
+
+
+def _enclosure(pairs: Pairs) -> Floats:
+    a, b = pairs["footprint"]
+    rim = _grown(a) & ~a
+    return _cells(rim & b) / np.maximum(_cells(rim), 1)
 
 
 def _grown(footprints: NDArray[np.uint16]) -> NDArray[np.uint16]:
@@ -92,46 +125,22 @@ def _cells(footprints: NDArray[np.uint16]) -> Floats:
     return np.bitwise_count(footprints.view(np.uint64)) @ np.ones(4, np.float32)
 
 
-def _touching(pairs: Pairs) -> Floats:
-    # Footprints are coarse, and a box is loose: both must agree.
-    a, b = pairs["footprint"]
-    meet = np.where(_cells(_grown(a) & b) > 0, np.float32(1), np.float32(0.15))
-    return meet * soft.positive(np.float32(0.03) - _gap(pairs), 0.006)
-
-
-def _inside(pairs: Pairs) -> Floats:
-    a, b = pairs.fractions("box")
-    shared = (np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(min=0).prod(axis=0)
-    own, other = ((box[2:] - box[:2]).prod(axis=0) for box in (a, b))
-    held = soft.positive(shared / np.maximum(own, 1e-6) - np.float32(0.7), 0.07)
-    return held * soft.positive(soft.log_share(other) - soft.log_share(own), RATIO_DOUBT)
-
-
-def _surrounded(pairs: Pairs) -> Floats:
-    a, b = pairs["footprint"]
-    rim = _grown(a) & ~a
-    return soft.positive(_cells(rim & b) / np.maximum(_cells(rim), 1) - np.float32(0.4), 0.1)
-
-
-def _similar_content(pairs: Pairs) -> Floats:
+def _likeness(pairs: Pairs) -> Floats:
     a, b = pairs["embedding"]
-    cosine = np.einsum("ij,ij->i", a, b, dtype=np.float32) / np.float32(127**2)
-    return soft.positive(cosine - np.float32(0.7), 0.08)
+    return np.einsum("ij,ij->i", a, b, dtype=np.float32) / np.float32(127**2)
 
 
-RELATIONS: dict[Relation, Callable[[Pairs], Floats]] = {
-    Relation.ABOVE: lambda pairs: _beyond(pairs, axis=1, sign=-1),
-    Relation.BELOW: lambda pairs: _beyond(pairs, axis=1, sign=1),
-    Relation.LEFT_OF: lambda pairs: _beyond(pairs, axis=0, sign=-1),
-    Relation.RIGHT_OF: lambda pairs: _beyond(pairs, axis=0, sign=1),
-    Relation.CLOSE_TO: lambda pairs: soft.positive(np.float32(NEAR) - _gap(pairs), NEAR_DOUBT),
-    Relation.FAR_FROM: lambda pairs: soft.positive(_gap(pairs) - np.float32(FAR), 0.04),
-    Relation.TOUCHING: _touching,
-    Relation.INSIDE: _inside,
-    Relation.SURROUNDED_BY: _surrounded,
-    Relation.LARGER_THAN: lambda pairs: soft.positive(_log_ratio(pairs), RATIO_DOUBT),
-    Relation.SMALLER_THAN: lambda pairs: soft.positive(-_log_ratio(pairs), RATIO_DOUBT),
-    Relation.SIMILAR_SIZE: lambda pairs: soft.positive(0.45 - np.abs(_log_ratio(pairs)), 0.1),
-    Relation.SIMILAR_COLOUR: lambda pairs: same_shade(*pairs["colour"]),
-    Relation.SIMILAR_CONTENT: _similar_content,
+# What the vocabulary's relations can put bounds on. docs/ontology.md gives the units.
+MEASURES: dict[str, Callable[[Pairs], Floats]] = {
+    "horizontal offset": lambda pairs: _offset(pairs, axis=0),
+    "vertical offset": lambda pairs: _offset(pairs, axis=1),
+    "gap": _gap,
+    "area ratio": _area_ratio,
+    "area mismatch": lambda pairs: np.abs(_area_ratio(pairs)),
+    "box ratio": _box_ratio,
+    "containment": _containment,
+    "contact": _contact,
+    "enclosure": _enclosure,
+    "colour distance": lambda pairs: colour_distance(*pairs["colour"]),
+    "likeness": _likeness,
 }
