@@ -69,6 +69,7 @@ def choose(
 
 def _awaits_a_look(token: Token, adjectives_follow: bool) -> bool:
     """As in `bright orange`, `the bus is orange` and `coche naranja`."""
+    adjectives_follow &= "RELATION" not in roles_of(token)  # `inside` is a noun too
     return token.tag == "SENSES" and any(
         sense.role == "REGION"
         or (sense.role in ("LOOK", "FILLER") and sense.value)

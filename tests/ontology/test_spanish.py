@@ -66,3 +66,7 @@ def test_a_language_is_added_as_data_alone(ontology):
 
 def test_a_spanish_word_comes_before_a_make_of_camera(reading):
     assert reading("cañón", "es") == "canyon"
+
+
+def test_an_english_reading_keeps_its_meaning_where_adjectives_follow_nouns(ontology):
+    assert ontology.read("dog inside orange", "es").tree == ontology.read("dog inside orange").tree
