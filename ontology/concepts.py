@@ -6,12 +6,10 @@ import copy
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 from ontology.entries import ENGLISH, NOUN, Entry
 from ontology.errors import QueryError
-from ontology.language.grammar import Grammar
-from ontology.language.reader import read
 from ontology.lexicon import Lexicon, Sense
 from ontology.logic import children
 from ontology.tree import Bound, Concept, Query, Relation, Test, Trait
@@ -21,14 +19,17 @@ MAX_NODES = 2500  # in a query, with its definitions written out
 MAX_HEIGHT = 100  # of the same tree
 BOUND = re.compile(r"(.+) ([<>]) (\S+) (?:± (\S+)|else (\S+))")
 
+# Reads a definition, whose own words it looks up in the concepts that it is given.
+Parse: TypeAlias = Callable[[str, "Concepts"], Query]
+
 
 class Circular(QueryError):
     pass
 
 
 class Concepts:
-    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, grammar: Grammar) -> None:
-        self.lexicon, self.grammar = lexicon, grammar
+    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, parse: Parse) -> None:
+        self.lexicon, self._parse = lexicon, parse
         self.entries: dict[str, Entry] = {}
         self.keywords: dict[tuple[str, str], Entry] = {}
         self.children: dict[str, list[str]] = defaultdict(list)
@@ -63,7 +64,7 @@ class Concepts:
         inner = copy.copy(self)  # shares the caches, but leaves other threads their own trail
         inner._defining = (*self._defining, name)
         entry, below = self.entries[name], self.descendants(name)
-        definitions = [read(text, ENGLISH, inner).tree for text in entry.definitions]
+        definitions = [self._parse(text, inner) for text in entry.definitions]
         definitions += inner._inherited(below)
         narrower = dict.fromkeys(label for other in below for label in other.detectors)
         concept = Concept(name, entry.detectors, tuple(narrower), tuple(definitions))
@@ -74,7 +75,7 @@ class Concepts:
     def _inherited(self, descendants: list[Entry]) -> Iterator[Query]:
         for text in (text for entry in descendants for text in entry.definitions):
             try:
-                yield read(text, ENGLISH, self).tree
+                yield self._parse(text, self)
             except Circular:
                 continue  # a rider is defined as a kind of person, and so adds nothing to `person`
 
@@ -103,9 +104,7 @@ class Concepts:
         """A look or a place: one of the indexer's traits, or else defined in the language."""
         key = sense.role, sense.name
         if key not in self._tests:
-            trees: list[Any] = [
-                read(text, ENGLISH, self).tree for text in self.keywords[key].definitions
-            ]
+            trees: list[Any] = [self._parse(text, self) for text in self.keywords[key].definitions]
             self._tests[key] = trees[0].test if trees else Trait(sense.value)
         return self._tests[key]
 

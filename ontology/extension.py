@@ -58,7 +58,7 @@ def extend(shipped: Ontology, words: Sequence[Entry]) -> Ontology:
             )
         )
     entries = [*shipped.concepts.keywords.values(), *known.values(), *merged]
-    return Ontology(entries, Lexicon(words, shipped.concepts.lexicon), shipped.concepts.grammar)
+    return Ontology(entries, Lexicon(words, shipped.concepts.lexicon), shipped.grammar)
 
 
 def settle_name(shipped: Ontology, word: Entry, words: Mapping[str, Entry]) -> Entry:

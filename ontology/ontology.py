@@ -26,7 +26,8 @@ class Ontology:
     """Immutable, and safe to share between threads."""
 
     def __init__(self, entries: Iterable[Entry], lexicon: Lexicon, grammar: Grammar) -> None:
-        self.concepts = Concepts(entries, lexicon, grammar)
+        self.grammar = grammar
+        self.concepts = Concepts(entries, lexicon, self._read_definition)
         # A search writes its parts again for each photo that it explains, and for each page.
         self._written = lru_cache(maxsize=1024)(self._write)
 
@@ -43,7 +44,10 @@ class Ontology:
 
     def read(self, text: str, lang: str = ENGLISH, today: date | None = None) -> Reading:
         """`lang` is a language tag, such as `es-MX`. English is understood in every language."""
-        return read(text, self._language(lang), self.concepts, today)
+        return read(text, self._language(lang), self.concepts, self.grammar, today)
+
+    def _read_definition(self, text: str, concepts: Concepts) -> Query:
+        return read(text, ENGLISH, concepts, self.grammar).tree
 
     def write(self, tree: Query | Test | Noun) -> str:
         """English that reads back as `tree`, in any language. A test or a noun is a fragment."""
@@ -64,7 +68,7 @@ class Ontology:
 
     def complete(self, text: str, lang: str = ENGLISH) -> Iterator[Completion]:
         """The words that could finish or follow the last word of `text`, likeliest first."""
-        return complete(text, self._language(lang), self.concepts)
+        return complete(text, self._language(lang), self.concepts, self.grammar)
 
     def concept(self, name: str, lang: str = ENGLISH) -> Concept | None:
         """The concept that has this label, even as a narrower one: `puppy` gives `dog`."""

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import lark
 
+from ontology.concepts import Concepts
 from ontology.kinds import CLOTHING, is_countable, is_scene, is_thing
 from ontology.language.notes import Notes
 from ontology.language.tokens import Token
@@ -31,9 +32,6 @@ from ontology.tree import (
     Size,
     Xor,
 )
-
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
 
 PRECEDENCE = (("or", Or), ("xor", Xor), ("and", And))  # loosest first
 NOTHING_TO_POINT_AT = "“it” needs an earlier relation, as in “person above horse and touching it”."

@@ -12,6 +12,7 @@ from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN, TAUGHT, WORD, Entry, key_of
 from ontology.errors import QueryError
 from ontology.kinds import is_thing
+from ontology.language.grammar import Grammar
 from ontology.language.notes import Notes
 from ontology.language.reader import read
 from ontology.language.scanner import QUOTED, scan
@@ -60,23 +61,31 @@ class Completion:
     concept: Concept | None = None
 
 
-def complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
+def complete(text: str, lang: str, concepts: Concepts, grammar: Grammar) -> Iterator[Completion]:
     """Likeliest first, and each meaning once."""
     if re.search(r"[^\W\d]:\S*$", text) or text.count('"') % 2:
         return  # the value of a field, or a quotation
-    cut = _cut(text, lang, concepts)
-    for completion in _complete(text[cut:], lang, concepts):
+
+    def is_query(attempt: str) -> bool:
+        try:
+            read(_balanced(attempt), lang, concepts, grammar)
+        except QueryError:
+            return False
+        return True
+
+    cut = _cut(text, is_query)
+    for completion in _complete(text[cut:], lang, concepts, is_query):
         yield replace(completion, start=cut + completion.start)
 
 
-def _cut(text: str, lang: str, concepts: Concepts) -> int:
+def _cut(text: str, is_query: Callable[[str], bool]) -> int:
     """Where the end of a long text can be read by itself, since each kind of offer reads it."""
     if len(text) <= CONTEXT:
         return 0
     gaps = re.compile(r"[\s,()]+").finditer(text, len(text) - CONTEXT)
     cuts = [gap.end() for gap in gaps if text.count('"', gap.end()) % 2 == 0]
     for cut in cuts[:CUTS_TRIED]:
-        if _reads(f"{text[cut : cuts[-1]]} dog", lang, concepts):
+        if is_query(f"{text[cut : cuts[-1]]} dog"):
             return cut
     return cuts[-1] if cuts else 0
 
@@ -87,15 +96,9 @@ def _balanced(text: str) -> str:
     return "(" * -min(depths) + text + ")" * (depths[-1] - min(depths))
 
 
-def _reads(text: str, lang: str, concepts: Concepts) -> bool:
-    try:
-        read(_balanced(text), lang, concepts)
-    except QueryError:
-        return False
-    return True
-
-
-def _complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
+def _complete(
+    text: str, lang: str, concepts: Concepts, is_query: Callable[[str], bool]
+) -> Iterator[Completion]:
     @cache
     def awaits_object(start: int) -> bool:
         """The reader would forgive `dog with and cat`, but that is no reason to offer it."""
@@ -109,7 +112,7 @@ def _complete(text: str, lang: str, concepts: Concepts) -> Iterator[Completion]:
             refused = ending in SEQUELS and awaits_object(start)
         except QueryError:
             return False
-        return not refused and _reads(f"{text[:start]} {ending}", lang, concepts)
+        return not refused and is_query(f"{text[:start]} {ending}")
 
     offered = set()
     for start, label, sense in _candidates(text, lang, concepts, lambda: reads(len(text), "")):

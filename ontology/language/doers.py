@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from ontology.concepts import Concepts
 from ontology.entries import NOUN
 from ontology.kinds import ANIMAL, PERSON
 from ontology.language.notes import Notes
 from ontology.language.tokens import LINK, Token, rewrite
 from ontology.lexicon import Sense
-
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
 
 # The values of the verbs that people do. One walks a dog, but a `sitting dog` sits by itself.
 OF_PEOPLE, TO_ANIMALS = "people", "people, to animals"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from ontology.concepts import Concepts
 from ontology.english import EnglishWord
 from ontology.entries import NOUN, key_of
 from ontology.kinds import is_only_meaning
@@ -12,9 +12,6 @@ from ontology.language.spelling import Speller
 from ontology.language.tokens import END, LINK, Token, begins, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Field, Or, Phrase
-
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
 
 # Away from a date, a number or a noun, words of these roles are ordinary words.
 ORDINARY = ("SEASON", "UNIT", "LAST", "AGO", "PART", "STARS", "FIELD", "FREE", "QUALIFIER")

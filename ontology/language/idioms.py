@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
+from ontology.concepts import Concepts
 from ontology.entries import NOUN
 from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_scene, is_thing
 from ontology.language.notes import Notes
@@ -13,9 +13,6 @@ from ontology.language.quantities import Quantity
 from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Block, Not, Related, Size
-
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
 
 
 class Idioms:

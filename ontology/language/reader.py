@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lark.exceptions import VisitError
 
+from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN
 from ontology.errors import QueryError
 from ontology.kinds import goes_by_meaning
@@ -16,6 +17,7 @@ from ontology.language.builder import Builder
 from ontology.language.dates import fold_dates
 from ontology.language.doers import supply_doer
 from ontology.language.examples import fold_examples
+from ontology.language.grammar import Grammar
 from ontology.language.guessing import Guesser
 from ontology.language.idioms import Idioms
 from ontology.language.notes import Notes
@@ -26,9 +28,6 @@ from ontology.language.tokens import Token, rewrite
 from ontology.lexicon import Sense
 from ontology.tree import Format, Largest, Query
 
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
-
 
 @dataclass(frozen=True)
 class Reading:
@@ -36,11 +35,13 @@ class Reading:
     notes: list[str]  # each guess, correction and omission
 
 
-def read(text: str, lang: str, concepts: Concepts, today: date | None = None) -> Reading:
+def read(
+    text: str, lang: str, concepts: Concepts, grammar: Grammar, today: date | None = None
+) -> Reading:
     notes = Notes()
     tokens = _tokenise(text, lang, concepts, notes, today or date.today())
     try:
-        tree = Builder(concepts, notes).transform(concepts.grammar.parse(tokens))
+        tree = Builder(concepts, notes).transform(grammar.parse(tokens))
     except VisitError as error:
         raise error.orig_exc from None
     concepts.check_size(tree)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ontology.concepts import Concepts
 from ontology.kinds import PERSON, is_scene, is_thing
 from ontology.language.calendar import DAY
 from ontology.logic import CONNECTIVES, TESTS, TONES, all_tests, conjuncts, kind_of, leaves
@@ -36,9 +37,6 @@ from ontology.tree import (
     Trait,
     Xor,
 )
-
-if TYPE_CHECKING:
-    from ontology.concepts import Concepts
 
 WORDS = {And: " and ", Or: " or ", Xor: " xor "}
 ON = (Relation("above"), Relation("touching"))

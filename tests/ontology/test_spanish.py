@@ -60,7 +60,7 @@ def test_a_language_is_added_as_data_alone(ontology):
     )
     concepts = ontology.concepts
     entries = [*concepts.entries.values(), *concepts.keywords.values()]
-    wider = Ontology(entries, Lexicon(dutch, concepts.lexicon), concepts.grammar)
+    wider = Ontology(entries, Lexicon(dutch, concepts.lexicon), ontology.grammar)
     assert wider.read("honden zonder paarden", "nl") == wider.read("dog and no horse", ENGLISH)
 
 
