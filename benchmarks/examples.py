@@ -14,7 +14,7 @@ from cbir.search import publisher, search
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import cues, examples, scanning
 from cbir.search.scoring.scorer import Scorer
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from ontology.tree import Like
 
 TOP = 20

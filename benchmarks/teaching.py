@@ -20,7 +20,7 @@ from benchmarks.stopwatch import Stopwatch
 from cbir.search import evaluation, matching_ids, publisher, search
 from cbir.search.evaluation import Topic, read_topics
 from cbir.teaching import judging, review
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 
 TOPICS = click.Path(exists=True, dir_okay=False, path_type=Path)
 

@@ -54,8 +54,8 @@ INSTALLED_APPS = [
     "indexer",
     "cbir.accounts",
     "cbir.api",
+    "cbir.judgements",
     "cbir.saved",
-    "cbir.teaching",
     "cbir.words",
     "frontend",
 ]

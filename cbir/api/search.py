@@ -19,7 +19,7 @@ from cbir.api.access import Viewers
 from cbir.api.inputs import MAX_LIMIT, MAX_OFFSET, Flag, Ranking, Signing, is_empty_form
 from cbir.api.links import Links
 from cbir.api.serializers import AnswerSerializer, FacetSerializer, Output, Picture
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer.models import Photo
 
 

@@ -18,8 +18,8 @@ from cbir.api.access import Viewers, ViewersRead, administers
 from cbir.api.inputs import Input, Probability, Reference
 from cbir.api.links import Links
 from cbir.api.serializers import Box, Output, PhotoSerializer, Share
+from cbir.judgements.models import Judgement
 from cbir.teaching import judging, review
-from cbir.teaching.models import Judgement
 from indexer.models import Photo
 
 

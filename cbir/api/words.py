@@ -16,10 +16,11 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from cbir import glossary
 from cbir.api.access import Viewers, ViewersRead
 from cbir.api.inputs import MAX_OFFSET, Input, Language, Question, preferred_language
 from cbir.teaching import judging
-from cbir.words import browsing, current_ontology, store
+from cbir.words import store
 from ontology.entries import ENGLISH, Entry, Label, key_of
 from ontology.language.scanner import MAX_LENGTH
 
@@ -123,7 +124,7 @@ class CompleteView(APIView):
     @extend_schema(parameters=[HalfTyped], responses=CompletionsSerializer)
     def get(self, request: Request) -> Response:
         asked = HalfTyped.asked_in(request)
-        offers = browsing.completions(asked["q"], asked["lang"], asked["limit"])
+        offers = glossary.completions(asked["q"], asked["lang"], asked["limit"])
         return Response(CompletionsSerializer({"results": offers}).data)
 
 
@@ -133,15 +134,15 @@ class WordsView(APIView):
     @extend_schema(operation_id="words_list", parameters=[WordFilter], responses=WordsSerializer)
     def get(self, request: Request) -> Response:
         """The concepts that pass every filter given; with none, those that have no parent."""
-        asked, ontology = WordFilter.asked_in(request), current_ontology()
-        names = browsing.find(ontology, asked["q"], asked["parent"], asked["own"])
+        asked, ontology = WordFilter.asked_in(request), store.current_ontology()
+        names = glossary.find(ontology, asked["q"], asked["parent"], asked["own"])
         end = asked["offset"] + asked["limit"]
         page = {
             "count": len(names),
             "next": replace_query_param(request.build_absolute_uri(), "offset", end)
             if names[end:]
             else None,
-            "results": browsing.describe(ontology, names[asked["offset"] : end], asked["lang"]),
+            "results": glossary.describe(ontology, names[asked["offset"] : end], asked["lang"]),
         }
         return Response(WordsSerializer(page).data)
 
@@ -163,7 +164,7 @@ class WordView(APIView):
     @extend_schema(request=WordChange, responses=WordSerializer)
     def put(self, request: Request, name: str) -> Response:
         """Replace the fields that are given. The rest of the word stays as it is."""
-        current_ontology().refuse_widening(name)
+        store.current_ontology().refuse_widening(name)
         name, given = _name_of(name), WordChange.read(request.data)
         return _word(request, store.edit(name, lambda word: _changed(word, given)))
 
@@ -194,7 +195,7 @@ class VocabularyView(APIView):
 
 
 def _name_of(label: str) -> str:
-    if concept := current_ontology().concept(label):
+    if concept := store.current_ontology().concept(label):
         return concept.name
     raise Http404("No concept has this name.")
 
@@ -212,7 +213,7 @@ def _changed(word: Entry, given: dict[str, Any]) -> Entry:
 
 
 def _word(request: Request, name: str, status: int = 200) -> Response:
-    [word] = browsing.describe(current_ontology(), [name], preferred_language(request))
+    [word] = glossary.describe(store.current_ontology(), [name], preferred_language(request))
     return Response(WordSerializer(word).data, status)
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import click
 
 from cbir.commands._text import text
+from cbir.judgements.models import Judgement
 from cbir.search.likeness import uploads
 from cbir.teaching import judging, review
 from cbir.teaching.judging import Mark
-from cbir.teaching.models import Judgement
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer.chunks import chunks
 from indexer.decoding import opened
 from indexer.errors import UnreadablePhoto

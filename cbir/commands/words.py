@@ -7,9 +7,10 @@ from typing import BinaryIO
 
 import click
 
+from cbir import glossary
 from cbir.commands._text import text
 from cbir.teaching import judging
-from cbir.words import browsing, current_ontology, store
+from cbir.words import store
 from indexer.report import printable
 from ontology.entries import ENGLISH, Entry, Label, key_of
 from ontology.errors import QueryError
@@ -62,7 +63,7 @@ def define(word: str, definition: tuple[str, ...], parent: tuple[str, ...]) -> N
 @click.option("--lang", default=ENGLISH, type=text, help="The synonyms' language.")
 def synonym(word: str, synonyms: tuple[str, ...], lang: str) -> None:
     """Give WORD other names."""
-    current_ontology().refuse_widening(word)
+    store.current_ontology().refuse_widening(word)
     entry = _own(_name_of(word))
     labels = dict.fromkeys([*entry.labels, *(Label(name, lang) for name in synonyms)])
     _show(*store.save([replace(entry, labels=tuple(labels))]))
@@ -93,13 +94,13 @@ def _own(name: str) -> Entry:
 
 
 def _name_of(label: str) -> str:
-    if concept := current_ontology().concept(label):
+    if concept := store.current_ontology().concept(label):
         return concept.name
     raise QueryError(f"No concept is called “{label}”. `cbir words define` makes one.")
 
 
 def _show(name: str) -> None:
-    [word] = browsing.describe(current_ontology(), [name], ENGLISH)
+    [word] = glossary.describe(store.current_ontology(), [name], ENGLISH)
     rows = {
         "means": [word.reading],
         "detectors": word.detectors,

@@ -17,7 +17,7 @@ from cbir.search.index.snapshot import Index
 from cbir.search.likeness import revision
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches
 from cbir.search.scoring.scorer import Scorer
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer import catalogue
 from indexer.vision.evidence import kind_of
 from ontology import Ontology

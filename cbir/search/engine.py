@@ -15,7 +15,7 @@ from cbir.search.explaining import matching_regions
 from cbir.search.likeness import uploads
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches, Sort
 from cbir.search.scoring.scorer import Scorer
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer import jobs
 from ontology import Ontology
 from ontology.logic import conjuncts

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
+from cbir.judgements.models import Judgement
 from cbir.search import publisher
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import examples, lessons
-from cbir.teaching.models import Judgement
-from cbir.words import current_ontology, ground_taught, store, unground_taught
+from cbir.words import store
 from ontology.entries import key_of
 from ontology.errors import QueryError
 from ontology.tree import Box
@@ -36,14 +36,15 @@ def teach(word: str, marks: Sequence[Mark]) -> str:
     index = publisher.current()
     judgements = [_judgement(mark, index, correction=False) for mark in marks]
     with transaction.atomic():
-        name = taught_name(word) or ground_taught(current_ontology().name_of(word) or word)
+        if not (name := taught_name(word)):
+            name = store.set_taught(store.current_ontology().name_of(word) or word, taught=True)
         _record(name, judgements)
     return name
 
 
 def correct(word: str, photo_id: int) -> Judgement:
     """Say that a photo does not show something, whatever the detectors think."""
-    ontology = current_ontology()
+    ontology = store.current_ontology()
     ontology.refuse_widening(word)
     name = ontology.name_of(word)
     if name is None:
@@ -71,7 +72,7 @@ def forget(name: str) -> int:
         was_taught = taught(name).exists()
         count, _ = Judgement.objects.filter(word=name).delete()
         if was_taught:
-            unground_taught(name)
+            store.set_taught(name, taught=False)
     return count
 
 
@@ -88,7 +89,7 @@ def delete_word(label: str) -> None:
     """Delete a word of the users' own with its corrections. A shipped concept keeps its own."""
     with transaction.atomic():
         name = store.delete(label)
-        if name not in current_ontology().concepts.entries:
+        if name not in store.current_ontology().concepts.entries:
             Judgement.objects.filter(word=name).delete()
 
 
@@ -98,13 +99,13 @@ def taught(word: str) -> QuerySet[Judgement]:
 
 def taught_name(word: str) -> str | None:
     """The name of the taught word that is meant, whatever its case or number."""
-    name = current_ontology().name_of(word)
+    name = store.current_ontology().name_of(word)
     return name if name and taught(name).exists() else None
 
 
 def of_word(word: str) -> QuerySet[Judgement]:
     """Its examples and corrections, and never those of a broader word."""
-    name = current_ontology().name_of(word)
+    name = store.current_ontology().name_of(word)
     return Judgement.objects.filter(word=name) if name else Judgement.objects.none()
 
 
@@ -149,8 +150,8 @@ def _retire(words: set[str]) -> None:
         if taught(word).exists():
             continue
         lost, kept = at_stake(word), Judgement.objects.filter(word=word)
-        unground_taught(word)
-        if word not in current_ontology().concepts.entries and kept.exists():
+        store.set_taught(word, taught=False)
+        if word not in store.current_ontology().concepts.entries and kept.exists():
             lost.append("corrections")
         if lost:
             raise QueryError(

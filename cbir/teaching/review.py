@@ -8,13 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from cbir.judgements.models import Judgement
 from cbir.search import publisher
 from cbir.search.likeness import judges, learning, lessons, uploads
 from cbir.search.likeness.lessons import Lesson
 from cbir.search.likeness.scanning import scan_all
 from cbir.search.likeness.tables import having_vectors, vectors_at
 from cbir.search.ranking import DEFAULT_CUTOFF
-from cbir.teaching.models import Judgement
 from indexer.models import Photo
 from indexer.vision.evidence import SPACES
 

@@ -30,6 +30,7 @@ def shipped() -> Ontology:
 
 
 def current_ontology() -> Ontology:
+    """Costs one small query, unless some process has changed the words since the last call."""
     return _ontology(tuple(sql.rows(f"SELECT stamp FROM {Revision._meta.db_table}")), date.today())
 
 
@@ -104,7 +105,8 @@ def delete(name: str) -> str:
     return word.name
 
 
-def set_taught(name: str, taught: bool) -> str:
+def set_taught(name: str, *, taught: bool) -> str:
+    """Ground a word in the label `taught:<name>`, or stop. Returns the name as it is kept."""
     with _editing() as words:
         name = settle_name(shipped(), Entry(name, detectors=(TAUGHT,)), words).name
         word = words.pop(key_of(name), Entry(name))

@@ -12,7 +12,7 @@ from cbir.commands import backup as backup_command
 from cbir.commands import check
 from cbir.saved.models import SavedSearch
 from cbir.search.likeness import uploads as examples
-from cbir.words import ground_taught
+from cbir.words import store
 from indexer import backup, catalogue, folders, tables, uploads
 from indexer.errors import IndexerError
 from indexer.models import Photo
@@ -35,7 +35,7 @@ def saved(library, tmp_path, settings):
     library.index()
     Token.issue(Account.objects.owner(), "script")
     SavedSearch.objects.create(account=Account.objects.owner(), name="Dogs", q="dog")
-    ground_taught("rex")
+    store.set_taught("rex", taught=True)
     backup.write(file := tmp_path / "library.zip", {})
     return file
 

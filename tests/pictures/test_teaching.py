@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from cbir.commands.teach import command
+from cbir.judgements.models import Judgement
 from cbir.search.likeness import lessons
-from cbir.teaching.models import Judgement
 from cbir.words import store
 from indexer import catalogue, folders
 from indexer.models import Photo

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from cbir.search import matching_ids, overview, photo_counts, search, sightings
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from ontology.errors import QueryError
 from tests.library import add_photo, region
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from cbir.words import current_ontology, ground_taught, store, unground_taught
+from cbir.words import store
 from cbir.words.models import Word
 from ontology.entries import Entry, Label
 from ontology.extension import extend
@@ -60,7 +60,7 @@ def test_a_synonym_joins_a_shipped_concept_until_it_is_deleted(admin, define, fo
     assert define("Kitty", synonyms=synonyms).json()["name"] == "cat"
     assert found("floofs") == found("minino", lang="es") == found("Katze") == ["cat.jpg"]
     assert admin.delete(f"{WORDS}cat/").status_code == 204
-    assert current_ontology().concept("floof") is None
+    assert store.current_ontology().concept("floof") is None
     assert found("cat") == ["cat.jpg"]
 
 
@@ -122,12 +122,12 @@ def test_a_word_that_another_needs_cannot_be_deleted(admin, define):
 
 
 def test_a_taught_word_outlasts_an_edit_and_goes_with_its_lesson(admin):
-    name = ground_taught("Fido")
+    name = store.set_taught("Fido", taught=True)
     word = admin.put(f"{WORDS}fido/", {"synonyms": [{"text": "Fifi"}]}).json()
     assert word["detectors"] == ["taught:Fido"]
     assert admin.delete(f"{WORDS}fido/").status_code == 400
-    unground_taught(name)
-    assert current_ontology().concept("Fifi") is None
+    store.set_taught(name, taught=False)
+    assert store.current_ontology().concept("Fifi") is None
 
 
 def test_new_synonyms_leave_the_rest_of_a_redefined_word(admin, define):
@@ -166,9 +166,9 @@ def test_a_viewer_reads_words_but_cannot_change_them(viewer):
 
 
 def test_redefining_a_word_drops_the_note_on_its_shipped_meaning(define):
-    assert current_ontology().read("recent").notes
+    assert store.current_ontology().read("recent").notes
     define("recent", "taken in the last 7 days")
-    assert current_ontology().read("recent").notes == []
+    assert store.current_ontology().read("recent").notes == []
 
 
 def test_a_label_that_the_vocabulary_has_since_claimed_blocks_no_edit(define):
@@ -179,7 +179,7 @@ def test_a_label_that_the_vocabulary_has_since_claimed_blocks_no_edit(define):
 @pytest.mark.parametrize("name", ["video", "Nikon"])
 def test_a_word_that_nothing_can_see_is_free_to_be_defined(define, name):
     assert define(name, "tv").status_code == 201
-    assert current_ontology().read(name).tree.noun.name == name
+    assert store.current_ontology().read(name).tree.noun.name == name
 
 
 @pytest.mark.parametrize("name", ["baby", "concert"])

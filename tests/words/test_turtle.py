@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from cbir.words import current_ontology, store
+from cbir.words import store
 from ontology.errors import QueryError
 
 PREFIXES = """\
@@ -104,7 +104,7 @@ def test_what_is_exported_imports_as_it_was(admin):
     file = io.BytesIO(admin.get("/api/v1/vocabulary/").content)
     for name in before:
         store.delete(name)
-    assert current_ontology().concept("dog walker") is None
+    assert store.current_ontology().concept("dog walker") is None
     file.name = "words.ttl"
     reply = admin.post("/api/v1/vocabulary/", {"file": file}, format="multipart")
     assert reply.json() == {"words": ["couch", "dog walker"]}

@@ -15,7 +15,7 @@ from cbir.search.likeness.comparison import Comparison
 from cbir.search.likeness.judges import Probe
 from cbir.search.likeness.scanning import scan_all
 from cbir.search.likeness.tables import having_vectors
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer.vision.evidence import SPACES
 from ontology.entries import TAUGHT
 from ontology.tree import Concept, Like

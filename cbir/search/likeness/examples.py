@@ -15,7 +15,7 @@ from cbir.search.index.columns import Floats
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import uploads
 from cbir.search.likeness.tables import vector_of
-from cbir.words import current_ontology
+from cbir.words.store import current_ontology
 from indexer import catalogue
 from indexer.models import SEARCHABLE, Photo
 from indexer.vision.evidence import SPACES, Findings, merge

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cbir.judgements.models import Judgement
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.snapshot import Index
@@ -17,7 +18,6 @@ from cbir.search.likeness import examples, learning
 from cbir.search.likeness.judges import REGIONS, TAUGHT_OUTLINE, TAUGHT_PHOTO, Probe
 from cbir.search.likeness.learning import Examples
 from cbir.search.likeness.tables import vectors_at
-from cbir.teaching.models import Judgement
 from indexer import sql
 from indexer.models import Photo
 from indexer.vision import heads

@@ -1,0 +1,1 @@
+"""What users have said of pictures. Teaching writes it, and search reads it."""
