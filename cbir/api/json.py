@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
+import orjson
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from rest_framework.exceptions import ParseError
@@ -30,15 +31,11 @@ class Renderer(BaseRenderer):
     ) -> bytes:
         if data is None:
             return b""
-        text = json.dumps(
-            data,
-            cls=JSONEncoder,
-            ensure_ascii=False,
-            allow_nan=False,
-            check_circular=False,
-            separators=(",", ":"),
-        )
-        return text.encode(errors="replace")  # a message may quote a path that is not UTF-8
+        try:
+            # The standard library takes as long over a page's numbers as a quick search does.
+            return orjson.dumps(data, JSONEncoder().default, orjson.OPT_PASSTHROUGH_DATETIME)
+        except orjson.JSONEncodeError:  # a message may quote a path that is not UTF-8
+            return json.dumps(data, cls=JSONEncoder, ensure_ascii=False).encode(errors="replace")
 
 
 class Parser(BaseParser):

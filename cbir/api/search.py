@@ -5,8 +5,6 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urlencode
 
-import orjson
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -41,7 +39,7 @@ class SearchView(APIView):
     permission_classes = [Viewers]
 
     @extend_schema(operation_id="search", parameters=[SearchInput], responses=AnswerSerializer)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: Request) -> Response:
         """Find the photos that match a query, best first."""
         return _answer(request, SearchInput.asked_in(request))
 
@@ -50,7 +48,7 @@ class SearchView(APIView):
         request={"multipart/form-data": SearchByExample},
         responses=AnswerSerializer,
     )
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: Request) -> Response:
         """Find photos like the images sent, which also match `q`. Images are kept briefly."""
         asked = SearchByExample.asked_in(request)
         # Either would pass for a search for everything.
@@ -63,7 +61,7 @@ class SearchView(APIView):
         return _answer(request, asked)
 
 
-def _answer(request: Request, asked: dict[str, Any]) -> HttpResponse:
+def _answer(request: Request, asked: dict[str, Any]) -> Response:
     options = {name: value for name, value in asked.items() if name not in ("q", "sign_for")}
     with monitoring.timed_search():
         answer = search.search(asked["q"], **options)
@@ -73,9 +71,7 @@ def _answer(request: Request, asked: dict[str, Any]) -> HttpResponse:
         following = asked | {"offset": end, "facets": False}
         given = {name: value for name, value in following.items() if value is not False}
         context["next"] = f"{links.origin}{request.path}?{urlencode(given)}"
-    # The standard library takes as long over a page's numbers as a quick search does.
-    body = orjson.dumps(AnswerSerializer(answer, context=context).data)
-    return HttpResponse(body, content_type="application/json")
+    return Response(AnswerSerializer(answer, context=context).data)
 
 
 class TopicSerializer(FacetSerializer):

@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from cbir import search
+from indexer.errors import IndexerError
 
 SEARCH = "/api/v1/search/"
 
@@ -77,6 +78,14 @@ def test_a_bad_body_is_refused(viewer, body):
 def test_nul_in_an_address_is_refused(admin):
     assert "NUL" in detail(admin.get(SEARCH, {"q": "dog\0"}), 400)
     assert "NUL" in detail(admin.get("/api/v1/uploads/a%00b/"), 400)
+
+
+def test_a_message_may_quote_a_path_that_is_not_utf8(viewer, monkeypatch):
+    def fail(*args, **options):
+        raise IndexerError("caf\udce9 cannot be read.")
+
+    monkeypatch.setattr(search, "search", fail)
+    assert detail(viewer.get(SEARCH), 400) == "caf? cannot be read."
 
 
 def test_what_is_not_an_image_is_refused(viewer):
