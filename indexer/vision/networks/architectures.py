@@ -26,13 +26,13 @@ def dinov2_positions(graph: Graph) -> dict[str, str]:
     down = graph.op("Resize", identity, "", "", rows, mode="cubic", axes=[2])
     across = graph.op("Resize", identity, "", "", columns, mode="cubic", axes=[3])
     resized = graph.op("MatMul", graph.op("MatMul", down, table), across)
-    return {"positions": _as_tokens(graph, resized)}
+    return {"positions": as_tokens(graph, resized)}
 
 
 def dinov2(graph: Graph) -> dict[str, str]:
     weights, patches = graph.weights, "embeddings.patch_embeddings.projection"
     kernel = weights[f"{patches}.weight"], weights[f"{patches}.bias"]
-    x = _as_tokens(graph, graph.op("Conv", _pixels(graph), *kernel, strides=[14, 14]))
+    x = as_tokens(graph, graph.op("Conv", _pixels(graph), *kernel, strides=[14, 14]))
     x = graph.op("Add", x, graph.input("positions", np.float32, ["batch", "patches", 384]))
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
     x = graph.op("Concat", _for_each(graph, x, first), x, axis=1)
@@ -57,13 +57,13 @@ def dinov2(graph: Graph) -> dict[str, str]:
 
 def resnet(graph: Graph) -> dict[str, str]:
     """Class activation maps, whose mean is the classifier's logits."""
-    features = _as_tokens(graph, _resnet_trunk(graph, ""))
+    features = as_tokens(graph, _resnet_trunk(graph, ""))
     return {"activations": graph.linear(features, "fc")}
 
 
 def detr(graph: Graph) -> dict[str, str]:
     """The predictions of the last three decoder layers in turn, and the last one's states."""
-    features = _as_tokens(graph, _resnet_trunk(graph, "model.backbone.conv_encoder.model."))
+    features = as_tokens(graph, _resnet_trunk(graph, "model.backbone.conv_encoder.model."))
     memory = graph.linear(features, "model.input_projection")
     positions = graph.input("positions", np.float32, ["batch", "cells", 256])
     for layer in (f"model.encoder.layers.{i}" for i in range(6)):
@@ -124,7 +124,7 @@ def _for_each(graph: Graph, batch: str, tokens: Array) -> str:
     return graph.op("Expand", tokens, size)
 
 
-def _as_tokens(graph: Graph, maps: str) -> str:
+def as_tokens(graph: Graph, maps: str) -> str:
     return graph.op("Transpose", graph.op("Reshape", maps, np.array([0, 0, -1])), perm=[0, 2, 1])
 
 
