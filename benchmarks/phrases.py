@@ -19,6 +19,7 @@ from platformdirs import user_cache_path
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.labelled import FOLDER
+from cbir.search import evaluation
 from cbir.search.ranking import DEFAULT_CUTOFF
 from indexer.vision import boxes, clip, phrases, scenes
 from indexer.vision.arrays import Array, logit, sigmoid
@@ -159,7 +160,7 @@ def _returned(passed: Array, truth: Array) -> tuple[float, float, float]:
     right, wanted = np.nansum(passed * truth, axis=0)[asked], np.nansum(truth, axis=0)[asked]
     returned = (passed & ~np.isnan(truth)).sum(axis=0)[asked]
     precision = right.sum() / max(returned.sum(), 1)
-    return precision, np.mean(right / wanted), np.mean(2 * right / (returned + wanted))
+    return precision, np.mean(right / wanted), np.mean(evaluation.f1(right, returned, wanted))
 
 
 def _report(topics: Topics, odds: Array) -> None:

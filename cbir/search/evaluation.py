@@ -6,12 +6,15 @@ import json
 from collections.abc import Collection, Set
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from cbir.search.engine import matching_ids, with_examples
 from indexer import catalogue
 from indexer.models import Photo
+from indexer.vision.arrays import Array
 from ontology.errors import QueryError
+
+Counts = TypeVar("Counts", float, Array)  # of one query, or of each of many
 
 
 class BadTopics(Exception):
@@ -75,7 +78,11 @@ def quality(query: str, relevant: Set[int], left_out: Collection[int]) -> tuple[
     )
     ranks = [rank for rank, photo in enumerate(ranked, 1) if photo in wanted]
     precision = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(wanted)
-    return precision, 2 * len(wanted.intersection(returned)) / (len(returned) + len(wanted))
+    return precision, f1(len(wanted.intersection(returned)), len(returned), len(wanted))
+
+
+def f1(right: Counts, returned: Counts, wanted: Counts) -> Counts:
+    return 2 * right / (returned + wanted)
 
 
 class _Names:

@@ -11,6 +11,7 @@ import numpy as np
 from onnx import TensorProto
 
 from indexer.vision.arrays import Array
+from indexer.vision.networks.architectures import as_tokens
 from indexer.vision.networks.graph import Graph
 
 
@@ -28,10 +29,8 @@ def image(graph: Graph, tower: Tower, side: int, mean: Array, deviation: Array) 
     x = graph.input("input", np.uint8, [1, side, side, 3])
     x = graph.op("Div", graph.op("Sub", graph.op("Cast", x, to=TensorProto.FLOAT), mean), deviation)
     kernel = weights[f"{name}.embeddings.patch_embedding.weight"]
-    x = graph.op(
-        "Conv", graph.op("Transpose", x, perm=[0, 3, 1, 2]), kernel, strides=kernel.shape[2:]
-    )
-    x = graph.op("Transpose", graph.op("Reshape", x, np.array([0, 0, -1])), perm=[0, 2, 1])
+    x = graph.op("Transpose", x, perm=[0, 3, 1, 2])
+    x = as_tokens(graph, graph.op("Conv", x, kernel, strides=kernel.shape[2:]))
     positions = weights[f"{name}.embeddings.position_embedding.weight"]
     if tower.kind == "siglip":
         x = graph.op("Add", x, positions + weights[f"{name}.embeddings.patch_embedding.bias"])
