@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
 from cbir.saved.models import SavedSearch
 from cbir.search.likeness import uploads
-
-NAMED = re.compile(rf"like:\W*({uploads.ID.pattern})", re.IGNORECASE)
 
 
 def lost_examples() -> dict[Path, str]:
@@ -19,7 +16,7 @@ def lost_examples() -> dict[Path, str]:
             "damaged. Replace or delete that search, or restore a backup."
         )
         for saved in SavedSearch.objects.select_related("account").order_by("id")
-        for upload in NAMED.findall(saved.q)
+        for upload in uploads.named_in(saved.q)
         if not _is_whole(path := uploads.folder() / f"{upload}.png")
     }
 

@@ -113,7 +113,9 @@ def test_the_backup_that_holds_a_lost_example_is_kept(saved, spoil):
         return CliRunner().invoke(backup_command.command, [str(file), "--overwrite"])
 
     example = examples.keep(jpeg(3))
-    SavedSearch.objects.create(account=Account.objects.owner(), name="Sofas", q=f"like:{example}")
+    SavedSearch.objects.create(
+        account=Account.objects.owner(), name="Sofas", q=f"como:{example}", lang="es"
+    )
     assert back_up(saved).stderr == ""
     before = saved.read_bytes()
     spoil(examples.locate(example))

@@ -28,9 +28,10 @@ def test_a_bad_upload_is_refused_with_its_cause(ask, data, cause):
     assert cause in ask.upload(data, 400)
 
 
-def test_an_upload_expires_unless_it_is_used_or_a_saved_search_names_it(ask, ids):
+@pytest.mark.parametrize(("lang", "like"), [("en", "like"), ("es", "como")])
+def test_an_upload_expires_unless_it_is_used_or_a_saved_search_names_it(ask, ids, lang, like):
     idle, used, saved = (ask.upload(Image.new("RGB", (8, 8), c)) for c in ("red", "tan", "blue"))
-    ask.post("saved-searches", 201, name="blues", q=f"like:{saved}")
+    ask.post("saved-searches", 201, name="blues", q=f"{like}:{saved}", lang=lang)
     long_ago = time.time() - (uploads.KEPT_DAYS + 1) * 86400
     for file in uploads.folder().iterdir():
         os.utime(file, (long_ago, long_ago))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SIDE = 1024
 KEPT_DAYS = 7  # since it was last used
 MOST_BYTES = 512 * 2**20  # of all uploads that no saved search names
-ID = re.compile(r"u[0-9a-f]{20}")
+ID = re.compile(r"\bu[0-9a-f]{20}\b")
 
 
 def keep(data: bytes) -> str:
@@ -53,6 +53,11 @@ def locate(upload: str) -> Path:
         f"The example {upload} has expired or was never uploaded here. Upload the picture again; "
         f"it is kept for {KEPT_DAYS} days after its last use, or while a saved search names it."
     )
+
+
+def named_in(query: str) -> list[str]:
+    """Known by their ids alone, since each language has its own word for `like:`."""
+    return ID.findall(query)
 
 
 def folder() -> Path:
@@ -83,8 +88,8 @@ def _decoded(data: bytes) -> Image.Image:
 
 def _sweep(room: int) -> None:
     """Delete what has expired, and then the longest unused until the rest fits in `room`."""
-    queries = SavedSearch.objects.filter(q__icontains="like").values_list("q", flat=True)
-    saved = {upload for query in queries for upload in ID.findall(query)}
+    queries = SavedSearch.objects.values_list("q", flat=True)
+    saved = {upload for query in queries for upload in named_in(query)}
     files = []
     for path in folder().iterdir():
         with suppress(FileNotFoundError):  # another request is sweeping too
