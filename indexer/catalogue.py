@@ -116,12 +116,20 @@ def _photos_by_state() -> Counter[str]:
 
 
 def original(photo: Photo) -> Path:
-    """A file that holds the photo: its main one if that can be reached."""
+    """A file of the photo's, whatever it holds by now: its main one if that can be reached."""
+    return next(reachable_files(photo)).location
+
+
+def reachable_files(photo: Photo) -> Iterator[File]:
+    """The main one first. Raises `PhotoOffline` if there is none."""
+    reached = False
     for file in photo.files.select_related("folder").order_by("spare", "paired")[:20]:
         with suppress(Stalled):  # or a few downloads would hold all of a server's threads
             if patiently(file.folder.root, file.location.is_file):
-                return file.location
-    raise PhotoOffline(f"{photo.path} cannot be reached. Is its drive or share connected?")
+                reached = True
+                yield file
+    if not reached:
+        raise PhotoOffline(f"{photo.path} cannot be reached. Is its drive or share connected?")
 
 
 def note_changes(photo_ids: Iterable[int]) -> None:

@@ -13,6 +13,10 @@ class PhotoOffline(IndexerError):
     """The file cannot be reached now. Nothing is known to be wrong with it."""
 
 
+class PhotoChanged(PhotoOffline):
+    """Its file holds something else than was indexed, so the photo cannot be had for now."""
+
+
 class ModelUnavailable(IndexerError):
     """A model could not be downloaded, converted or loaded."""
 

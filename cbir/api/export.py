@@ -21,7 +21,7 @@ from cbir import search
 from cbir.api.access import Viewers
 from cbir.api.images import download_name
 from cbir.api.inputs import Ranking
-from indexer import catalogue
+from indexer import downloads
 from indexer.chunks import chunks
 from indexer.errors import PhotoOffline
 from indexer.models import SEARCHABLE, Photo
@@ -53,7 +53,7 @@ class ZipView(APIView):
         responses={(200, "application/zip"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request) -> StreamingHttpResponse:
-        """The original of every result of a search. `left-out.txt` names any that are offline."""
+        """The original of every result. `left-out.txt` names any that are offline or changed."""
         return _download(_archive(_results(request)), "photos.zip", "application/zip")
 
 
@@ -116,7 +116,7 @@ def _archive(photos: Iterable[Photo]) -> Iterator[bytes]:
     with ZipFile(pipe, "w") as archive:  # stored: photos are compressed already
         for photo in photos:
             try:
-                path = catalogue.original(photo)
+                path = downloads.original(photo)
                 name = _unused(download_name(path), photo.id, taken)
                 entry = ZipInfo.from_file(path, name, strict_timestamps=False)
                 entry.external_attr = 0o100644 << 16
@@ -129,7 +129,8 @@ def _archive(photos: Iterable[Photo]) -> Iterator[bytes]:
                     target.write(block)
                     yield pipe.take()
         if left_out:
-            archive.writestr(LEFT_OUT, "".join(["These could not be reached:\n", *left_out]))
+            heading = "These could not be reached, or have changed since they were indexed:\n"
+            archive.writestr(LEFT_OUT, "".join([heading, *left_out]))
     yield pipe.take()
 
 

@@ -16,7 +16,7 @@ from cbir.api import links
 from cbir.api.access import Viewers
 from cbir.api.inputs import Input
 from cbir.api.photos import find_searchable
-from indexer import catalogue, thumbnails
+from indexer import downloads, thumbnails
 from indexer.errors import PhotoOffline
 from indexer.paths import portable, readable
 
@@ -71,8 +71,8 @@ class OriginalView(APIView):
     def get(self, request: Request, id: int) -> FileResponse:
         """The photo's own file, as a download."""
         photo = find_searchable(id)
-        path = catalogue.original(photo)
         try:
+            path = downloads.original(photo)
             file = path.open("rb")
         except OSError as error:
             raise PhotoOffline(f"{photo.path} cannot be read: {error.strerror}.") from None

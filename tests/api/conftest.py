@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from indexer import catalogue
+from indexer.models import File
 from tests.api.clients import admin, search_only, stranger, viewer
 from tests.library import findings, region
 
@@ -19,9 +20,12 @@ def on_disk(db, tmp_path):
         path = tmp_path / os.fsdecode(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.new("RGB", size, colour).save(path, format)
+        os.utime(path, (0, 0))  # which is also before any date that ZIP can hold
         evidence = {"glance": findings(region("object:dog"))}
         entry = catalogue.Analysed(os.fsdecode(name), evidence, facts=facts)
-        return catalogue.add_analysed(tmp_path, [entry])[0], path
+        [id] = catalogue.add_analysed(tmp_path, [entry])
+        File.objects.filter(photo=id).update(size=path.stat().st_size, modified=0)
+        return id, path
 
     return add
 

@@ -49,7 +49,6 @@ def test_text_stays_text_in_a_spreadsheet(viewer):
 def test_the_archive_has_every_original_under_a_safe_name_of_its_own(viewer, on_disk):
     names = "a/IMG.jpg", "b/img.JPG", b"caf\xe9.jpg", "..\\up.jpg"
     added = [on_disk(name, (60 * number, 0, 0)) for number, name in enumerate(names)]
-    os.utime(added[0][1], (0, 0))  # before any date that ZIP can hold
 
     with archive(viewer) as zipped:
         assert len({name.casefold() for name in zipped.namelist()}) == 4
@@ -57,13 +56,15 @@ def test_the_archive_has_every_original_under_a_safe_name_of_its_own(viewer, on_
         assert set(map(zipped.read, zipped.namelist())) == {path.read_bytes() for _, path in added}
 
 
-def test_the_archive_names_what_it_could_not_reach(viewer, on_disk):
+def test_the_archive_names_what_is_gone_or_changed(viewer, on_disk):
     on_disk("here.jpg")
     on_disk("gone.jpg")[1].unlink()
+    on_disk("changed.jpg")[1].write_text("a diary")
 
     with archive(viewer) as zipped:
         assert zipped.namelist() == ["here.jpg", "left-out.txt"]
         assert b"gone.jpg" in zipped.read("left-out.txt")
+        assert b"changed.jpg" in zipped.read("left-out.txt")
 
 
 def test_a_large_file_goes_out_in_pieces(viewer, on_disk):

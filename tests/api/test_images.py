@@ -65,6 +65,13 @@ def test_an_offline_photo_says_so(viewer, on_disk):
     assert "connected" in response.json()["detail"]
 
 
+def test_a_file_that_was_replaced_is_not_served(viewer, on_disk):
+    on_disk("a.jpg")[1].write_text("a diary")
+    response = viewer.get(urls(viewer)["original"])
+    assert response.status_code == 409
+    assert "has changed" in response.json()["detail"]
+
+
 def test_a_signed_url_opens_one_picture_until_it_expires(
     search_only, stranger, on_disk, monkeypatch
 ):
