@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from django.conf import settings
 from django.db.models import Value
@@ -16,7 +17,10 @@ from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import File, Folder, Library, Photo, State, locked
 from indexer.paths import readable
+from indexer.stalls import Stalled, patiently
 from indexer.walking import left_out
+
+T = TypeVar("T")
 
 
 def listed() -> list[Folder]:
@@ -91,17 +95,30 @@ def request_scan() -> None:
 
 
 def resolved(path: str | Path) -> Path:
+    roots = [folder.root for folder in listed()]
     try:
         if str(path).strip():
-            return _as_known(Path(path).expanduser().resolve())
+            given = Path(path).expanduser().absolute()
+            if given in roots:  # without touching it, since its share may have stalled
+                return given
+            return _unless_stalled(given, lambda: _as_known(given.resolve(), roots))
     except (OSError, RuntimeError, ValueError):
         pass
     raise IndexerError(f"{str(path)!a:.200} is not a usable path. Give a folder's full path.")
 
 
-def _as_known(root: Path) -> Path:
+def _unless_stalled(place: Path, work: Callable[[], T]) -> T:
+    try:
+        return patiently(place, work)
+    except Stalled:
+        raise IndexerError(
+            f"{readable(place)} is not answering. Reconnect its drive or share, and try again."
+        ) from None
+
+
+def _as_known(root: Path, roots: list[Path]) -> Path:
     """Spelled as the folders are, where the file system takes several spellings."""
-    known = [place for folder in listed() for place in (folder.root, *folder.root.parents)]
+    known = [place for each in roots for place in (each, *each.parents)]
     for above in (root, *root.parents):
         for place in (above,) if above in known else known:
             if paths.same(above, place):
@@ -113,7 +130,7 @@ def _check(root: Path) -> None:
     if root.is_relative_to(settings.DATA_DIR):
         raise IndexerError(f"{readable(root)} is in cbir's own data folder. Give a photo folder.")
     try:
-        os.scandir(root).close()
+        _unless_stalled(root, lambda: os.scandir(root).close())
     except NotADirectoryError:
         raise IndexerError(f"{readable(root)} is a file. Give the folder that holds it.") from None
     except PermissionError:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import click
 
+from cbir.commands._paths import LibraryPath
 from indexer import excludes, folders
 from indexer.report import printable
 
 
 @click.command(help=__doc__)
-@click.argument("path", metavar="[FOLDER]", required=False, type=click.Path(readable=False))
+@click.argument("path", metavar="[FOLDER]", required=False, type=LibraryPath())
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Add a .gitignore pattern.")
 @click.option("--unexclude", multiple=True, metavar="PATTERN", help="Take a pattern away.")
 def command(path: str | None, exclude: tuple[str, ...], unexclude: tuple[str, ...]) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import click
 
+from cbir.commands._paths import LibraryPath
 from cbir.search import publisher
 from indexer import folders
 from indexer.report import printable
 
 
 @click.command(help=__doc__)
-@click.argument("path", metavar="FOLDER", type=click.Path(readable=False))
+@click.argument("path", metavar="FOLDER", type=LibraryPath())
 @click.option("--offline", is_flag=True, help="Keep the folder; forget only its offline files.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def command(path: str, offline: bool, yes: bool) -> None:

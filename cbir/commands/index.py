@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from cbir.commands._paths import LibraryPath
 from cbir.search import publisher
 from indexer import folders, foreground, report
 from indexer.models import Stage
@@ -12,7 +13,7 @@ FAILURES_SHOWN = 10
 
 
 @click.command(help=__doc__)
-@click.argument("paths", metavar="[FOLDER]...", nargs=-1, type=click.Path(readable=False))
+@click.argument("paths", metavar="[FOLDER]...", nargs=-1, type=LibraryPath())
 @click.option("--glance", is_flag=True, help="Stop after the quick first pass.")
 @click.option(
     "--exclude",

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import click
 
+from cbir.commands._paths import LibraryPath
 from cbir.search import publisher
 from indexer import foreground, jobs, report, selection
 from indexer.models import Stage
 
 
 @click.command(help=__doc__)
-@click.argument("path", required=False, type=click.Path(readable=False))
+@click.argument("path", required=False, type=LibraryPath())
 @click.option("--photo", type=int, metavar="ID", help="Only this photo.")
 @click.option("--analyser", metavar="NAME", help="Run only this analyser.")
 @click.option("--failed", is_flag=True, help="Only files that failed.")

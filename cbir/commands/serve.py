@@ -8,26 +8,26 @@ import socket
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import click
 from django.conf import settings
 
 from cbir import server
 from cbir.accounts.models import LINK_LIFETIME, Account, SignInLink
+from cbir.commands._paths import LibraryPath
 from indexer import folders
 from indexer.supervisor import Supervisor
 
 
 @click.command(help=__doc__)
-@click.argument("roots", metavar="[FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("roots", metavar="[FOLDER]...", nargs=-1, type=LibraryPath())
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 for your network.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--processes", default=1, type=click.IntRange(1, 64), help="Web processes to run.")
 @click.option("--no-browser", is_flag=True, help="Print the sign-in link, but do not open it.")
 @click.option("--no-indexing", is_flag=True, help="Serve what has been indexed, and no more.")
 def command(
-    roots: tuple[Path, ...],
+    roots: tuple[str, ...],
     host: str,
     port: int,
     processes: int,

@@ -7,8 +7,11 @@ import time
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from django.utils import timezone
 
+from cbir import server
+from cbir.commands.serve import command as serve_command
 from indexer import catalogue, folders, scanning, stalls
 from indexer.errors import PhotoOffline
 from indexer.models import Folder, Library, Photo
@@ -104,6 +107,28 @@ def test_an_original_is_refused_and_not_waited_for(library, share):
         with pytest.raises(PhotoOffline):
             catalogue.original(Photo.objects.get(name=name))
     assert len(share.blocked) == 1
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """The command up to the point at which it would take requests."""
+    monkeypatch.setattr(server, "run", lambda *args: None)
+    monkeypatch.setattr(server, "interrupt_on", lambda *signals: None)
+    options = ["--port=0", "--no-browser", "--no-indexing"]
+    return lambda path: CliRunner().invoke(serve_command, [str(path), *options])
+
+
+def test_a_known_folder_is_served_without_waiting_for_it(share, serve):
+    share.stall()
+    assert "Sign in" in serve(share.root).output
+    assert not share.blocked
+
+
+@pytest.mark.parametrize("calls", [CALLS, [(os, "scandir")]])
+def test_a_new_folder_that_does_not_answer_is_refused(share, serve, calls):
+    folders.forget(folders.find(share.root))
+    share.stall(calls)
+    assert "is not answering" in str(serve(share.root).exception)
 
 
 def test_the_wait_does_not_put_off_the_next_scan(library, share, monkeypatch):
