@@ -15,7 +15,7 @@ from indexer.catalogue import note_changes
 from indexer.chunks import chunks
 from indexer.errors import IndexerError
 from indexer.models import SEARCHABLE, Content, Evidence, File, Photo, State, locked
-from indexer.storage import damaged_database
+from indexer.storage import damaged_database, discard
 from indexer.vision.evidence import Findings
 
 SETTLED_SECONDS = 3600  # a younger file may belong to a batch that is still running
@@ -123,7 +123,7 @@ def _sweep_thumbnails() -> int:
             used = {f"{digest}.jpg" for digest in contents.values_list("digest", flat=True)}
             for path in paths:
                 if _worthless(path, used=path.name in used):
-                    path.unlink(missing_ok=True)
+                    discard(path)
                     count += 1
     return count
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
@@ -15,6 +17,7 @@ from django.db import InterfaceError, OperationalError, connection
 from indexer.errors import IndexerError
 
 NEARLY_FULL = 4 << 20
+T = TypeVar("T")
 
 
 def full_disk() -> str:
@@ -42,6 +45,21 @@ def write_synced(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def when_free(use: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 1):
+        with suppress(PermissionError):
+            return use()
+        time.sleep(pause)
+    return use()
+
+
+def discard(path: Path) -> None:
+    """Delete a file of a cache. On Windows, one that is being read stays for a later sweep."""
+    with suppress(PermissionError):
+        path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pathlib import Path
 from django.conf import settings
 from PIL import Image
 
-from indexer import catalogue
+from indexer import catalogue, storage
 from indexer.errors import PhotoOffline, UnreadablePhoto
 from indexer.models import Photo
 
@@ -62,19 +62,23 @@ def save(content_digest: str, size: str, image: Image.Image) -> Path:
     unfinished = path.with_suffix(f".{secrets.token_hex(4)}")
     try:
         unfinished.write_bytes(encoded.getbuffer())
-        return unfinished.replace(path)
+        unfinished.replace(path)
+    except PermissionError:  # Windows replaces no file that is being sent, but this one will do
+        if not exists(content_digest, size):
+            raise
     finally:
         unfinished.unlink(missing_ok=True)
+    return path
 
 
 def discard(content_digests: Iterable[str]) -> None:
     for digest in content_digests:
         for size in SIZES:
-            location(digest, size).unlink(missing_ok=True)
+            storage.discard(location(digest, size))
 
 
 def expire_large() -> None:
     oldest = time.time() - LARGE_KEPT_DAYS * 86400
     for path in folder("large").glob("*/*.jpg"):
         if path.stat().st_mtime < oldest:
-            path.unlink(missing_ok=True)
+            storage.discard(path)

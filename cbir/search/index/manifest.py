@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from numpy.typing import NDArray
 
-from indexer.storage import write_synced
+from indexer.storage import when_free, write_synced
 
 FORMAT = 4  # of the manifest and segments. Raise it when old ones will not do: they are rebuilt
 
@@ -46,7 +46,7 @@ def location() -> Path:
 
 
 def read() -> Manifest:
-    version, position, packed = msgpack.unpackb(location().read_bytes())
+    version, position, packed = msgpack.unpackb(when_free(location().read_bytes))
     if version != FORMAT:
         raise ValueError(f"the index has format {version}")
     entries = [
@@ -60,4 +60,4 @@ def write(entries: list[Entry], position: Position) -> None:
     packed = [(e.name, e.checksum, len(e.live), np.packbits(e.live).tobytes()) for e in entries]
     draft = location().with_suffix(".draft")
     write_synced(draft, msgpack.packb([FORMAT, position, packed]))
-    draft.replace(location())
+    when_free(lambda: draft.replace(location()))

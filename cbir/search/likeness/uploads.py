@@ -16,7 +16,7 @@ from django.conf import settings
 
 from cbir.saved.models import SavedSearch
 from indexer.errors import UnreadablePhoto
-from indexer.storage import storage_errors, write_synced
+from indexer.storage import discard, storage_errors, when_free, write_synced
 from ontology.errors import QueryError
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def keep(data: bytes) -> str:
         folder().mkdir(parents=True, exist_ok=True)
         _sweep(MOST_BYTES - encoded.tell())
         write_synced(draft, encoded.getvalue())  # a saved search may have no other copy
-        draft.replace(folder() / f"{upload}.png")
+        when_free(lambda: draft.replace(folder() / f"{upload}.png"))
     return upload
 
 
@@ -99,4 +99,4 @@ def _sweep(room: int) -> None:
     for stat, path in sorted(files, key=lambda file: -file[0].st_mtime):
         room -= stat.st_size
         if room < 0 or stat.st_mtime < oldest:
-            path.unlink(missing_ok=True)
+            discard(path)
