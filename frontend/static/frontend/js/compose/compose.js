@@ -3,8 +3,8 @@
 // Each way of asking has `read(part)`, which takes over a part of a reading if it can, and
 // `write()`, which gives its parts back. So the address holds everything, as it does for a search.
 
-import { parameter, searchUrl } from "../lib/address.js";
-import { get, latestOnly, onRefusal, withParameters } from "../lib/api.js";
+import { composeUrl, parameter, searchUrl } from "../lib/address.js";
+import { get, latestOnly, onRefusal } from "../lib/api.js";
 import { byId, debounce, el, emptyState, fill } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { allOf } from "../lib/query.js";
@@ -35,7 +35,7 @@ async function search(signal) {
   const parts = await Promise.all(controls.map((control) => control.write()));
   signal.throwIfAborted();
   query = allOf([words.value.trim(), ...parts.flat()]);
-  history.replaceState(null, "", withParameters(location.pathname, { q: query }));
+  history.replaceState(null, "", composeUrl(query));
   if (!query) {
     return show(null, emptyState("shapes", "Ask without words", "Add an example photo, paint a sketch or move a slider. Results appear here as you go."));
   }

@@ -4,6 +4,8 @@ import { withParameters } from "./api.js";
 
 export const searchUrl = (q, options = {}) => withParameters("/", { q, ...options });
 
+export const composeUrl = (q, options = {}) => withParameters("/compose/", { q, ...options });
+
 export const photoUrl = (id) => searchUrl("", { photo: id });
 
 export const parameter = (name) => new URLSearchParams(location.search).get(name) ?? "";

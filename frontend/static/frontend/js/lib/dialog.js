@@ -1,6 +1,6 @@
 // Modal dialogs that ask for something and then do it.
 
-import { onRefusal } from "./api.js";
+import { onRefusal, remove } from "./api.js";
 import { el, iconButton, onSubmit } from "./dom.js";
 
 /** Opens a dialog, which is thrown away once it closes. */
@@ -40,6 +40,11 @@ export function ask({ title, content, confirm, action, wide, destroys }) {
     };
     onSubmit(form, (values) => submit(values).catch(showRefusal));
   });
+}
+
+/** Asks before deleting what is at `path` in the API. `loss` says what will go with it. */
+export function askToRemove(path, { title, loss, confirm }) {
+  return ask({ title, content: el("p", {}, loss), confirm, destroys: true, action: () => remove(path) });
 }
 
 export function field(label, attributes, hint) {

@@ -57,7 +57,7 @@ export function withFeedback(parts, id, weight) {
   return allOf([...parts.filter((part) => part !== refined), writeLike(like)]);
 }
 
-export const writeAbout = (words) => `about:"${words.trim()}"`;
+export const writeField = (name, text) => `${name}:"${text.replaceAll('"', '""')}"`;
 
 export const writePlaced = ({ label, box }) => `${label} in box(${writeBox(box)})`;
 

@@ -1,7 +1,7 @@
 // The user's password and tokens, and for administrators, everybody's accounts.
 
-import { get, patch, post, remove } from "../lib/api.js";
-import { ask, field, openDialog, select } from "../lib/dialog.js";
+import { get, patch, post } from "../lib/api.js";
+import { ask, askToRemove, field, openDialog, select } from "../lib/dialog.js";
 import { button, byId, el, icon, iconButton, isAdministrator } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { listing, listRow } from "../lib/listing.js";
@@ -59,12 +59,10 @@ async function addToken() {
 }
 
 async function revoke({ id, name }) {
-  await ask({
+  await askToRemove(`tokens/${id}/`, {
     title: `Revoke “${name}”?`,
-    content: el("p", {}, "Programs that use this token will be refused from now on."),
+    loss: "Programs that use this token will be refused from now on.",
     confirm: "Revoke",
-    destroys: true,
-    action: () => remove(`tokens/${id}/`),
   });
   await loadTokens();
 }
@@ -112,12 +110,10 @@ async function editAccount({ id, username, role }) {
 }
 
 async function deleteAccount({ id, username }) {
-  await ask({
+  await askToRemove(`accounts/${id}/`, {
     title: `Delete ${username}?`,
-    content: el("p", {}, "Their tokens and saved searches go too. This cannot be undone."),
+    loss: "Their tokens and saved searches go too. This cannot be undone.",
     confirm: "Delete",
-    destroys: true,
-    action: () => remove(`accounts/${id}/`),
   });
   await Promise.all([loadAccounts(), loadTokens()]);
 }

@@ -2,7 +2,7 @@
 
 import { parameter, searchUrl, visit } from "../lib/address.js";
 import { get, latestOnly, post, remove } from "../lib/api.js";
-import { ask } from "../lib/dialog.js";
+import { askToRemove } from "../lib/dialog.js";
 import { byId, el, fill, iconButton, section } from "../lib/dom.js";
 import { chooseFiles, uploadAll } from "../lib/examples.js";
 import { lessonUrl, record, taughtPath, teach } from "../lib/teaching.js";
@@ -96,13 +96,11 @@ addEventListener("examples", (event) => {
   addExamples(event.detail);
 });
 byId("forget").addEventListener("click", async () => {
-  await ask({
+  await askToRemove(path, {
     title: `Forget “${word}”?`,
-    content: el("p", {}, "All your examples and corrections of it will be gone. If nothing else gives it a meaning, "
-      + "so will the word, with its synonyms, parents and note. No photo is touched."),
+    loss: "All your examples and corrections of it will be gone. If nothing else gives it a meaning, "
+      + "so will the word, with its synonyms, parents and note. No photo is touched.",
     confirm: "Forget",
-    destroys: true,
-    action: () => remove(path),
   });
   visit("/teach/");
 });

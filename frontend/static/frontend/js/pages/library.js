@@ -1,7 +1,7 @@
 // Administration of the library: progress, folders, failed files and reindexing.
 
-import { get, patch, post, remove } from "../lib/api.js";
-import { ask, select } from "../lib/dialog.js";
+import { get, patch, post } from "../lib/api.js";
+import { ask, askToRemove, select } from "../lib/dialog.js";
 import { byId, el, fill, icon, iconButton } from "../lib/dom.js";
 import { addFolder } from "../lib/folder-picker.js";
 import { counted, number } from "../lib/format.js";
@@ -74,12 +74,10 @@ function exclude({ id, excludes }) {
 }
 
 function forget({ id, path }) {
-  return ask({
+  return askToRemove(`folders/${id}/`, {
     title: "Forget this folder?",
-    content: el("p", {}, "The photos in ", el("code", {}, path), " will no longer be found. The files stay as they are."),
+    loss: ["The photos in ", el("code", {}, path), " will no longer be found. The files stay as they are."],
     confirm: "Forget",
-    destroys: true,
-    action: () => remove(`folders/${id}/`),
   });
 }
 

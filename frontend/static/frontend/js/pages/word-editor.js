@@ -1,7 +1,7 @@
 // Forms for the library's own words.
 
-import { post, put, remove } from "../lib/api.js";
-import { ask, field } from "../lib/dialog.js";
+import { post, put } from "../lib/api.js";
+import { ask, askToRemove, field } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { chooseFiles } from "../lib/examples.js";
 import { counted } from "../lib/format.js";
@@ -67,12 +67,10 @@ export function editWord(word) {
 }
 
 export function deleteWord({ name }) {
-  return ask({
+  return askToRemove(wordPath(name), {
     title: `Delete “${name}”?`,
-    content: el("p", {}, "Its corrections go with it, and saved searches that use it will stop working."),
+    loss: "Its corrections go with it, and saved searches that use it will stop working.",
     confirm: "Delete",
-    destroys: true,
-    action: () => remove(wordPath(name)),
   });
 }
 

@@ -2,13 +2,12 @@
 
 import { el, fill, iconButton } from "../lib/dom.js";
 import { boxStyle } from "./boxes.js";
+import { clamp } from "./clamp.js";
 
 const LEAST_SIDE = 0.04;
 const STEP = 0.02;
 const NUDGES = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] };
 export const MIDDLE = [0.35, 0.35, 0.65, 0.65];
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function moved([x0, y0, x1, y1], across, down) {
   const [dx, dy] = [clamp(across, -x0, 1 - x1), clamp(down, -y0, 1 - y1)];

@@ -4,6 +4,7 @@
 // maps to a page by division, and nothing jumps when a page arrives.
 
 import { debounce, el } from "../lib/dom.js";
+import { clamp } from "./clamp.js";
 import { fillExactly, flow } from "./justify.js";
 import { PAGE_SIZE, pageOf } from "./results.js";
 
@@ -13,7 +14,7 @@ const TYPICAL_RATIO = 1.3;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const px = (length) => `${length}px`;
-const ratioOf = (photo) => Math.min(Math.max(photo.width / photo.height || 1, 0.5), 2.5);
+const ratioOf = (photo) => clamp(photo.width / photo.height || 1, 0.5, 2.5);
 
 export class Grid {
   #element;
@@ -93,7 +94,7 @@ export class Grid {
 
   #update() {
     if (!this.#count || !this.#width) return;
-    const pageAt = (y) => Math.min(Math.max(Math.floor((y - this.#top) / this.#pageHeight), 0), pageOf(this.#count - 1));
+    const pageAt = (y) => clamp(Math.floor((y - this.#top) / this.#pageHeight), 0, pageOf(this.#count - 1));
     const [first, last] = [pageAt(-innerHeight), pageAt(2 * innerHeight)];
     for (const [number, page] of this.#pages) {
       const arrived = page.ariaBusy && this.#results.page(number);
@@ -153,7 +154,7 @@ export class Grid {
     const target = event.altKey || event.metaKey ? undefined : this.#destination(event);
     if (target === undefined) return;
     event.preventDefault();
-    this.focus(Math.min(Math.max(target, 0), this.#count - 1));
+    this.focus(clamp(target, 0, this.#count - 1));
   }
 
   #destination({ key, target }) {

@@ -1,10 +1,10 @@
 // The panel beside an open photo: why it matched, what was seen, its metadata, and similar photos.
 
-import { searchUrl } from "../lib/address.js";
-import { get, latestOnly, onRefusal, post, withParameters } from "../lib/api.js";
+import { composeUrl, searchUrl } from "../lib/address.js";
+import { get, latestOnly, onRefusal, post } from "../lib/api.js";
 import { button, byId, el, facts, fill, icon, isAdministrator, section } from "../lib/dom.js";
 import { fileSize, moment, percent } from "../lib/format.js";
-import { ASPECTS, likePhoto, readLike } from "../lib/query.js";
+import { ASPECTS, likePhoto, readLike, writeField } from "../lib/query.js";
 import { toast } from "../lib/toast.js";
 import { squares } from "../photos/thumbnails.js";
 import { correspondences } from "./correspondences.js";
@@ -82,13 +82,13 @@ async function similar({ id }, signal) {
     others.length > 0 && squares(others),
     el("div.row", {},
       Object.entries(ASPECTS).map(([aspect, label]) => el("a.chip", { href: searchUrl(likePhoto(id, aspect)) }, label)),
-      el("a.chip", { href: withParameters("/compose/", { q: likePhoto(id), part: true }) }, icon("crop"), "Like a part of it"),
+      el("a.chip", { href: composeUrl(likePhoto(id), { part: true }) }, icon("crop"), "Like a part of it"),
     ),
   ]);
 }
 
 function metadata(photo) {
-  const link = (field, text) => el("a", { href: searchUrl(`${field}:"${text.replaceAll('"', '""')}"`) }, text);
+  const link = (field, text) => el("a", { href: searchUrl(writeField(field, text)) }, text);
   const file = ({ path, size, offline }) => el("p", {}, path, " ", el("span.muted", {}, offline ? "offline" : fileSize(size)));
   const reindex = () => post("reindex/", { photo: photo.id }).then(() => toast("Queued for reindexing."));
   return section("Details", [

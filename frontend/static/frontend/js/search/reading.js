@@ -1,6 +1,6 @@
 // The search as it was understood, one chip for each requirement, to change or remove.
 
-import { withParameters } from "../lib/api.js";
+import { composeUrl } from "../lib/address.js";
 import { el, icon, iconButton } from "../lib/dom.js";
 import { exampleImage } from "../lib/examples.js";
 import { allOf, ASPECTS, readLike } from "../lib/query.js";
@@ -24,7 +24,7 @@ function likeness({ examples, aspect }, query) {
   const pictures = examples.slice(0, MOST_PICTURES).map(({ id, weight }) =>
     [weight < 0 && icon("thumbs-down"), thumbnail(exampleImage(id))]);
   const more = examples.length - pictures.length;
-  return el("a.part-text", { href: withParameters("/compose/", { q: query }), title: "Adjust the examples" },
+  return el("a.part-text", { href: composeUrl(query), title: "Adjust the examples" },
     el("span.clipped", {}, ASPECTS[aspect]), pictures, more > 0 && `+${more}`, icon("sliders-horizontal"),
   );
 }

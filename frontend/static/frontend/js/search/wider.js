@@ -3,7 +3,7 @@
 import { get, latestOnly, onRefusal } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { allOf, writeAbout } from "../lib/query.js";
+import { allOf, writeField } from "../lib/query.js";
 import { changed, currentSearch } from "./history.js";
 
 const MOST_PARTS = 5; // each costs a search
@@ -23,7 +23,7 @@ function choices(parts, q) {
   const without = droppable.map((part, index) => ({ label: ["Drop ", el("strong", {}, part)], q: allOf(parts.toSpliced(index, 1)) }));
   // Meaning knows nothing of dates, fields or absences.
   const isDescription = /^[\p{L}' ]+$/u.test(q) && !/\b(taken|no|not)\b/.test(allOf(parts));
-  return isDescription ? [...without, { label: "Match it all by meaning", q: writeAbout(q) }] : without;
+  return isDescription ? [...without, { label: "Match it all by meaning", q: writeField("about", q.trim()) }] : without;
 }
 
 async function offer({ label, q }, signal) {
