@@ -35,8 +35,8 @@ def regions(folder: Path) -> Iterator[str]:
     """A box around a thing should find the other photos that show one of its kind."""
     results = defaultdict(list)
     for photo, thing, relevant in _topics(folder):
-        box = ",".join(f"{edge:.3f}" for edge in thing.box)
-        for title, query in ("whole photo", f"like:{photo}"), ("box", f"like:{photo} region:{box}"):
+        boxed = ranks.like_region(photo, thing.box)
+        for title, query in ("whole photo", f"like:{photo}"), ("box", boxed):
             results[title].append(evaluation.quality(query, relevant, [photo]))
     for title, scores in results.items():
         precision, f1 = np.mean(scores, axis=0)
@@ -61,10 +61,9 @@ def same_object(folder: Path) -> Iterator[str]:
         image = examples.pixels(file)
         ((wall, wall_file),) = _sample(folder, 1, rng)
         scene, box = labelled.hung(image, examples.pixels(wall_file), rng)
-        region = ",".join(f"{edge:.3f}" for edge in box)
         for title, example in {
             "a detail": f"like:{ranks.uploaded(labelled.detail(image, rng))}",
-            "a print, with a box around it": f"like:{ranks.uploaded(scene)} region:{region}",
+            "a print, with a box around it": ranks.like_region(ranks.uploaded(scene), box),
         }.items():
             seconds = ranks.seconds(query := f"{example} by:object")
             found = set(matching_ids(query))

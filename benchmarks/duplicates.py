@@ -6,12 +6,8 @@ It works in a temporary library, and counts pairs of files.
 from __future__ import annotations
 
 import json
-import os
 import random
 import shutil
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from itertools import combinations
@@ -20,6 +16,8 @@ from pathlib import Path
 import click
 from PIL import Image
 
+from benchmarks.command import cbir, scratch_library
+from benchmarks.labelled import FOLDER
 from indexer.decoding import decode
 
 Edit = Callable[[Image.Image, random.Random], tuple[Image.Image, int]]  # and a JPEG quality
@@ -64,20 +62,18 @@ BURSTS: dict[str, Edit] = {
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=FOLDER)
 @click.option("--photos", default=200, type=click.IntRange(min=2), help="How many to take.")
 @click.option("--seed", default=0)
 def main(folder: Path, photos: int, seed: int) -> None:
     rng = random.Random(seed)
     sources = sorted(folder.glob("*.jpg"))
-    with tempfile.TemporaryDirectory() as scratch:
-        made = Path(scratch, "photos")
-        made.mkdir()
+    with scratch_library() as (made, library):
         true = set()
         for number, source in enumerate(rng.sample(sources, min(photos, len(sources)))):
             true |= set(combinations(sorted(_family(source, number, made, rng)), 2))
-        _cbir(scratch, "index", "--glance", str(made))
-        groups = map(json.loads, _cbir(scratch, "duplicates", "--json").splitlines())
+        cbir("index", "--glance", str(made), env=library)
+        groups = map(json.loads, cbir("duplicates", "--json", env=library).splitlines())
         names = (sorted(Path(file).stem for file in group["files"]) for group in groups)
         found = {pair for group in names for pair in combinations(group, 2)}
         click.echo(f"{len(list(made.iterdir()))} files, {len(true)} pairs of copies")
@@ -101,12 +97,6 @@ def _family(source: Path, number: int, folder: Path, rng: random.Random) -> list
         if kind in COPIES:
             names.append(f"{number}-{kind}")
     return names
-
-
-def _cbir(scratch: str, *arguments: str) -> str:
-    library = {"CBIR_DATA_DIR": f"{scratch}/data", "CBIR_DATABASE_URL": "", "CBIR_BROKER_URL": ""}
-    command = [sys.executable, "-m", "cbir", *arguments]
-    return subprocess.check_output(command, env=os.environ | library, text=True)
 
 
 if __name__ == "__main__":

@@ -55,8 +55,7 @@ def main(queries: int, filters: tuple[str, ...], by: str) -> None:
 def _like(photo: int, by: str) -> str:
     if by != "region":
         return f"like:{photo} by:{by}"
-    box = examples.regions(str(photo))[0].box
-    return f"like:{photo} region:{','.join(f'{min(max(edge, 0), 1):.4f}' for edge in box)}"
+    return ranks.like_region(photo, examples.regions(str(photo))[0].box)
 
 
 def _both(words: str, like: str) -> str:

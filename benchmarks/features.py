@@ -16,7 +16,8 @@ import click
 from django.conf import settings
 from PIL import Image, ImageDraw
 
-from benchmarks.serving import Server, cbir, serving
+from benchmarks.command import cbir
+from benchmarks.serving import Server, serving
 from benchmarks.stopwatch import seconds
 from indexer import catalogue
 from indexer.models import Photo

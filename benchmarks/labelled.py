@@ -12,6 +12,7 @@ import click
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
+from indexer.vision import boxes
 from ontology.tree import Box
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -45,7 +46,9 @@ def photos_by_label(folder: Path, ids: dict[str, int]) -> dict[str, set[int]]:
 
 def large_things(folder: Path, each: int, rng: random.Random) -> list[Thing]:
     """So many of each kind that has enough, no two from one photo. People are everywhere."""
-    candidates = [t for t in things(folder) if t.label != "person" and _area(t.box) >= LARGE]
+    candidates = [
+        t for t in things(folder) if t.label != "person" and boxes.areas(np.array(t.box)) >= LARGE
+    ]
     rng.shuffle(candidates)
     by_kind = defaultdict(list)
     for thing in {thing.file: thing for thing in candidates}.values():
@@ -82,7 +85,3 @@ def hung(image: Image.Image, wall: Image.Image, rng: random.Random) -> tuple[Ima
     scene.paste(small, (x, y), small)
     x0, y0, x1, y1 = np.divide([x, y, x + small.width, y + small.height], wall.size * 2).tolist()
     return scene, (x0, y0, x1, y1)
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])

@@ -15,6 +15,7 @@ import click
 import numpy as np
 
 from benchmarks.features import SENTENCES
+from benchmarks.labelled import FOLDER
 from benchmarks.serving import Client, Server, serving
 from benchmarks.stopwatch import seconds
 
@@ -23,7 +24,7 @@ QUERIES = [query for kind in ("Word", "Count", "Colour and place") for query in 
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=FOLDER)
 @click.option("--duration", default=20, help="Seconds for each half.")
 def main(folder: Path, duration: int) -> None:
     first, second = sorted(folder.iterdir())[:2]

@@ -11,6 +11,7 @@ from benchmarks import stopwatch
 from cbir.search import matching_ids, search
 from cbir.search.likeness import uploads
 from indexer.models import Photo
+from ontology.tree import Box
 
 
 def ids_by_name() -> dict[str, int]:
@@ -23,6 +24,11 @@ def ranked(query: str, left_out: Collection[int] = ()) -> list[int]:
 
 def seconds(query: str) -> float:
     return stopwatch.seconds(search, query)
+
+
+def like_region(example: int | str, box: Box) -> str:
+    edges = (f"{min(max(edge, 0), 1):.3f}" for edge in box)
+    return f"like:{example} region:{','.join(edges)}"
 
 
 def uploaded(image: Image.Image) -> str:

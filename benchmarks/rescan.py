@@ -8,14 +8,13 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import click
-from django.conf import settings
 
+from benchmarks.command import scratch_library
 from benchmarks.stopwatch import Stopwatch
 from cbir.install import prepare
 from indexer import catalogue, folders, scanning
@@ -26,16 +25,17 @@ T = TypeVar("T")
 
 @click.command(help=__doc__)
 @click.option("--files", default=100_000, show_default=True, type=click.IntRange(min=1))
-@click.option("--in-scratch", is_flag=True, hidden=True)
-def main(files: int, in_scratch: bool) -> None:
+@click.option("--in-scratch", type=click.Path(path_type=Path), hidden=True)
+def main(files: int, in_scratch: Path | None) -> None:
     if in_scratch:
-        _measure(settings.DATA_DIR.parent / "photos", files)
+        _measure(in_scratch, files)
         return
     # Settings are read once, so the scratch library takes a process of its own.
-    with tempfile.TemporaryDirectory() as scratch:
-        library = {"CBIR_DATA_DIR": f"{scratch}/data", "CBIR_DATABASE_URL": ""}
-        command = [sys.executable, "-m", "benchmarks.rescan", f"--files={files}", "--in-scratch"]
-        subprocess.run(command, env=os.environ | library, check=True)
+    with scratch_library() as (photos, library):
+        options = f"--files={files}", f"--in-scratch={photos}"
+        subprocess.run(
+            [sys.executable, "-m", "benchmarks.rescan", *options], env=library, check=True
+        )
 
 
 def _measure(root: Path, files: int) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,13 +12,10 @@ from typing import Any
 import psutil
 import requests
 
+from benchmarks.command import CBIR
 from benchmarks.stopwatch import seconds
-
-CBIR = sys.executable, "-m", "cbir"
-
-
-def cbir(*args: str) -> str:
-    return subprocess.run([*CBIR, *args], check=True, capture_output=True, text=True).stdout.strip()
+from cbir.accounts.models import Account, Token
+from cbir.install import prepare
 
 
 class Client:
@@ -62,10 +58,12 @@ class Server(Client):
 def serving(*args: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    token = cbir("token", "--name", "benchmark")
+    prepare()
+    token, secret = Token.issue(Account.objects.owner(), "benchmark")
     command = [*CBIR, "serve", "--port", str(port), "--no-browser", *args]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
-            yield Server(f"http://127.0.0.1:{port}", token, process)
+            yield Server(f"http://127.0.0.1:{port}", secret, process)
         finally:
             process.terminate()
+            token.delete()
