@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -123,7 +122,7 @@ def _coco_topics(photos: list[Photo], cache: Path) -> Iterator[Topics]:
 
 def _scene_topics(data: Data, cache: Path) -> Topics:
     photos = data.photos("places")[::10]
-    shown = np.array([re.sub("[_/]", " ", photo.labels["scene"]) for photo in photos])
+    shown = np.array([photo.scene for photo in photos])
     names, vectors = np.unique(shown), _vectors([photo.path for photo in photos], cache)
     return Topics("scenes", names.tolist(), vectors, (shown[:, None] == names).astype(float))
 

@@ -42,6 +42,16 @@ class Photo:
     def mask_path(self) -> Path:
         return self.path.parents[1] / "masks" / f"{self.path.stem}.png"
 
+    @property
+    def scene(self) -> str:
+        """In words, as `bakery shop` for `bakery/shop`. Empty if its set names no scenes."""
+        return re.sub("[_/]", " ", self.labels.get("scene", ""))
+
+    def mask(self, height: int, width: int) -> Array:
+        """Each pixel's class, by its number in the set's `classes.json`."""
+        with Image.open(self.mask_path) as mask:
+            return np.asarray(mask.resize((width, height), Image.Resampling.NEAREST))
+
     def mentions(self, pattern: str) -> int:
         """How many of its captions hold these words."""
         words = re.compile(rf"\b({pattern})\b", re.IGNORECASE)

@@ -85,7 +85,7 @@ def _meanings(captioned: list[Photo], places: list[Photo]) -> tuple[Array, Array
         telling = [n * np.log(len(counts) / having[word]) for word, n in counted.items()]
         return telling @ (np.array([text_vector(word) for word in counted]) - ordinary)
 
-    named = [text_vector(re.sub("[_/]", " ", photo.labels["scene"])) - ordinary for photo in places]
+    named = [text_vector(photo.scene) - ordinary for photo in places]
     # Each set is centred by itself, or the map would mostly learn which set a photo is from.
     sets = unit(np.array([said(each) for each in counts])), unit(np.array(named))
     return ordinary, evening, np.concatenate([each - each.mean(axis=0) for each in sets])

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from indexer.vision import boxes, faces, large_objects, objects, scenes, stuff
@@ -146,8 +145,7 @@ def _depth(data: Data) -> float:
     names, areas = np.array([classes.get(str(value), "") for value in range(256)]), []
     for photo in data.photos("stanford"):
         nearness = photo.view(studying=True).surface_logits[..., -1]
-        mask = Image.open(photo.mask_path).resize(nearness.shape[::-1], Image.Resampling.NEAREST)
-        shown = names[np.asarray(mask)]
+        shown = names[photo.mask(*nearness.shape)]
         near, far = shown == "foreground", np.isin(shown, ["tree", "building", "mountain"])
         if near.any() and far.any():
             areas.append(roc_auc_score(near[near | far], nearness[near | far]))

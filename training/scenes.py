@@ -88,8 +88,8 @@ def train_settings(data: Data) -> None:
 
 def scene(photo: Photo) -> int | None:
     """Its index in SCENES, one more than the last for none of them, or None if unknown."""
-    if name := photo.labels.get("scene"):
-        return SCENES.index(f"scene:{name.replace('_', ' ').replace('/', ' ')}")
+    if photo.scene:
+        return SCENES.index(f"scene:{photo.scene}")
     named = [name for name, words in CAPTIONED.items() if photo.mentions(words) >= 2]
     if named:
         return SCENES.index(f"scene:{named[0]}") if len(named) == 1 else None

@@ -93,9 +93,9 @@ def labels(photo: Photo, height: int, width: int) -> Array:
         return known
     people = np.zeros((height, width), bool)
     if photo.mask_path.exists():
-        mask = Image.open(photo.mask_path).resize((width, height), Image.Resampling.NEAREST)
+        mask = photo.mask(height, width)
         table, is_person = _table(photo.path.parents[1])
-        known, people = table[np.asarray(mask)], is_person[np.asarray(mask)]
+        known, people = table[mask], is_person[mask]
     _add_ground(known, photo, pixels)
     _add_clouds(known, pixels)
     _add_skin_and_clothes(known, pixels, people)
