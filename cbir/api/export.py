@@ -54,19 +54,23 @@ class ZipView(APIView):
     )
     def get(self, request: Request) -> StreamingHttpResponse:
         """The original of every result. `left-out.txt` names any that are offline or changed."""
-        return _download(_archive(_results(request)), "photos.zip", "application/zip")
+        photos = (photo for photo, _ in _results(request))
+        return _download(_archive(photos), "photos.zip", "application/zip")
 
 
-def _results(request: Request) -> Iterator[Photo]:
+def _results(request: Request) -> Iterator[tuple[Photo, float]]:
     # Not a generator, so that a bad query is refused before the download starts.
     asked = Ranking.asked_in(request)
-    return _photos(search.matching_ids(asked.pop("q"), **asked))
+    matches = search.all_matches(asked.pop("q"), **asked)
+    return _scored(zip(matches.photo_ids, matches.scores.tolist(), strict=True))
 
 
-def _photos(ids: list[int]) -> Iterator[Photo]:
-    for chunk in chunks(ids):
-        found = Photo.objects.in_bulk(chunk)
-        yield from (found[id] for id in chunk if id in found and found[id].state in SEARCHABLE)
+def _scored(scores: Iterable[tuple[int, float]]) -> Iterator[tuple[Photo, float]]:
+    for chunk in chunks(scores):
+        found = Photo.objects.in_bulk([id for id, _ in chunk])
+        for id, score in chunk:
+            if id in found and found[id].state in SEARCHABLE:
+                yield found[id], score
 
 
 def _download(content: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
@@ -74,10 +78,13 @@ def _download(content: Iterator[bytes], name: str, content_type: str) -> Streami
     return StreamingHttpResponse(content, content_type=content_type, headers=headers)
 
 
-def _table(photos: Iterable[Photo]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _rows([COLUMNS])  # without the mark, Excel garbles accents
-    for chunk in chunks(photos):
-        yield _rows([_cell(getattr(photo, column)) for column in COLUMNS] for photo in chunk)
+def _table(results: Iterable[tuple[Photo, float]]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8 + _rows([[*COLUMNS, "score"]])  # without the mark, Excel garbles accents
+    for chunk in chunks(results):
+        yield _rows(
+            [*(_cell(getattr(photo, column)) for column in COLUMNS), round(score, 4)]
+            for photo, score in chunk
+        )
 
 
 def _rows(rows: Iterable[Iterable[Any]]) -> bytes:

@@ -71,15 +71,19 @@ def search(
     )
 
 
-def matching_ids(
+def all_matches(
     query: str, *, min_score: float | None = None, sort: Sort = "score", lang: str = "en"
-) -> list[int]:
-    """The id of every photo that `search` would give, in its order."""
+) -> Matches:
+    """Every photo that `search` would give, in its order."""
     index = publisher.current()
     tree, _ = _read(current_ontology(), query, lang)
     cutoff = DEFAULT_CUTOFF if min_score is None else min_score
     matches = Matches.of(Scorer(index), tree, cutoff)
-    return matches.page(_order(tree, sort), 0, len(matches)).photo_ids
+    return matches.page(_order(tree, sort), 0, len(matches))
+
+
+def matching_ids(query: str, *, min_score: float | None = None) -> list[int]:
+    return all_matches(query, min_score=min_score).photo_ids
 
 
 def with_examples(query: str, images: Iterable[bytes]) -> str:

@@ -30,6 +30,13 @@ def test_the_table_has_the_results_in_order(viewer):
     assert len(table(viewer, min_score=0.8)) == 1
 
 
+def test_the_last_column_is_the_score_that_a_search_gives(viewer):
+    add_photo("a.jpg", region("object:dog", p=0.7))
+    [row], [hit] = table(viewer), viewer.get("/api/v1/search/", {"q": "dog"}).json()["results"]
+    assert list(row)[-2:] == ["keywords", "score"]
+    assert float(row["score"]) == hit["score"]
+
+
 def test_an_export_goes_past_the_limit_of_a_page(viewer, tmp_path):
     evidence = {"glance": findings(region("object:dog"))}
     catalogue.add_analysed(tmp_path, (catalogue.Analysed(f"{n}", evidence) for n in range(1100)))
