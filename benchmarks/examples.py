@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks import ranks
 from benchmarks.stopwatch import seconds
-from cbir.search import publisher, search
+from cbir.search import publisher, search, warm
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import cues, examples, scanning
 from cbir.search.scoring.scorer import Scorer
@@ -30,7 +30,7 @@ FILTERS = "", "outdoors", "taken in 2019", "dog", "giraffe and taken in 2019"
     type=click.Choice(["content", "colour", "texture", "layout", "region"]),
 )
 def main(queries: int, filters: tuple[str, ...], by: str) -> None:
-    publisher.warm()
+    warm()
     index, rng = publisher.current(), np.random.default_rng(0)
     photos = index.fact("id")[index.rows]
     search(_like(photos[0], by))  # opens the FAISS indexes, as a server does once

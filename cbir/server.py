@@ -68,10 +68,10 @@ def address() -> str:
 def run(listener: socket.socket, names: list[str]) -> None:
     """Serve until KeyboardInterrupt, then let the requests in hand finish."""
     from cbir.wsgi import application  # first, to set Django up in a new process  # noqa: I001
-    from cbir.search import publisher
+    from cbir.search import publisher, warm
 
     settings.ALLOWED_HOSTS += names
-    publisher.warm()
+    warm()
     options: dict[str, Any] = {}
     if settings.BEHIND_TLS:
         options["url_scheme"] = "https"  # unless a trusted proxy says otherwise

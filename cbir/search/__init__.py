@@ -2,6 +2,7 @@
 
 from cbir.search.browsing import overview, photo_counts, sightings
 from cbir.search.engine import all_matches, matching_ids, search, with_examples
+from cbir.search.warming import warm
 
 __all__ = [
     "all_matches",
@@ -10,5 +11,6 @@ __all__ = [
     "photo_counts",
     "search",
     "sightings",
+    "warm",
     "with_examples",
 ]

@@ -56,13 +56,6 @@ def audit() -> list[str]:
         return writer.repairs
 
 
-def warm() -> None:
-    """Ready a server's memory, before it starts its threads."""
-    residency.ready_heap()
-    with suppress(*DAMAGE):  # which the follower will mend
-        residency.warm(snapshot.load())
-
-
 def follow(stop: threading.Event) -> None:
     """Publish changes as they come, until told to stop."""
     _following.set()

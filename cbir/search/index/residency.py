@@ -21,7 +21,6 @@ HOT = (
     *("region.twin", "region.box", f"vector.{SPACES['content']}"),
 )
 HEAP = 96 * 2**20  # what a heavy search needs
-WARMING_SECONDS = 5
 MOST_RESIDENT = 2.6e9  # bytes
 
 
@@ -31,9 +30,8 @@ def ready_heap() -> None:
     _ = [np.ones(2**23, np.uint8) for _ in range(HEAP // 2**23)]
 
 
-def warm(index: Index) -> None:
-    """Read ahead what the first searches would wait for, for as long as a start can spare."""
-    deadline = time.monotonic() + WARMING_SECONDS
+def read_ahead(index: Index, deadline: float) -> None:
+    """Read what the first searches would wait for, until that `time.monotonic`."""
     sql.rows(f"SELECT SUM(width) FROM {Photo._meta.db_table} WHERE id <= 2000000")
     for name in HOT:
         for segment in index.segments:

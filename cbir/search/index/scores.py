@@ -5,40 +5,64 @@ from __future__ import annotations
 from collections.abc import Collection
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cbir.search.index.columns import ONE, Fixed, Floats, Rows, from_fixed
-from cbir.search.index.entries import Entries
-from cbir.search.index.picking import SPARSE
+from cbir.search.index.columns import ONE, Fixed, Rows
+from cbir.search.index.loops import loop
 from cbir.search.index.snapshot import Index
 
 
 def strongest(index: Index, labels: Collection[str]) -> Fixed:
     """For each row, its greatest score for any of the labels."""
     column = np.zeros(index.size, np.uint16)
-    rare = []
-    for i, span in index.spans("score", labels):
-        if span.by_row is None:
-            rare.append((i, span))
+    for i, (rows, values, bounds, by_row) in index.spans("score", labels):
+        own = column[index.parts[i]]
+        if by_row is None:
+            _raise(own, rows, values, bounds)
         else:
-            own = column[index.parts[i]]
-            np.maximum(own, span.by_row, out=own)
-    if rare:
-        found = Entries(index, rare, 0)
-        np.maximum.at(column, found.rows, found.values)
+            np.maximum(own, by_row, out=own)
     return column
 
 
-def summed(index: Index, labels: Collection[str], least: float = 0) -> tuple[Rows, Floats]:
-    """The rows that score `least` for any of the labels, and the sum of those scores.
+def raise_to_sums(
+    column: Fixed,
+    index: Index,
+    labels: Collection[str],
+    least: float = 0,
+    gain: float = 1,
+    squared: bool = False,
+) -> None:
+    """Raise each row to `gain` times the sum of its scores of `least` or more, or its square.
 
-    A row may come more than once.
+    The labels must be of an EXCLUSIVE kind. None of those is common, so they come together.
     """
-    if not (spans := index.spans("score", labels)):
-        return np.zeros(0, np.intp), np.zeros(0, np.float32)
-    found = Entries(index, spans, int(least * ONE))
-    if len(labels) == 1:
-        return found.rows, from_fixed(found.values)
-    totals = np.zeros(index.size, np.float32)
-    np.add.at(totals, found.rows, from_fixed(found.values))
-    rows = found.rows if len(found.rows) < SPARSE * index.size else np.flatnonzero(totals > 0)
-    return rows, totals.take(rows)
+    scale = np.float32(gain / ONE if squared else gain)
+    for i, (rows, values, bounds, _) in index.spans("score", labels):
+        own = column[index.parts[i]]
+        _raise_to_sums(own, rows, values, bounds, int(least * ONE), scale, squared)
+
+
+@loop
+def _raise(column: Fixed, rows: NDArray[np.uint16], values: Fixed, bounds: Rows) -> None:
+    for start, stop in bounds:
+        for row, value in zip(rows[start:stop], values[start:stop]):
+            column[row] = max(column[row], value)
+
+
+@loop
+def _raise_to_sums(
+    column: Fixed,
+    rows: NDArray[np.uint16],
+    values: Fixed,
+    bounds: Rows,
+    least: int,
+    scale: np.float32,
+    squared: bool,
+) -> None:
+    totals = np.zeros(len(column), np.int32)
+    for start, stop in bounds:
+        for row, value in zip(rows[start:stop], values[start:stop]):
+            totals[row] += value * (value >= least)
+    for row in range(len(column)):
+        total = np.float32(min(totals[row], ONE))
+        column[row] = max(column[row], np.uint16(scale * (total * total if squared else total)))

@@ -12,18 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index import columns
-from cbir.search.index.columns import ONE, Fixed
+from cbir.search.index.columns import ONE, Fixed, Rows
 
 CAPACITY = 32_768  # photos; rows are 16-bit, and a segment is built in memory
 TABLES = {"score": "score.value", "region": "region.probability"}  # and their chief columns
 
 
-class Span(NamedTuple):
-    stop: int  # in its table
-    rows: NDArray[np.uint16]
+class Spans(NamedTuple):
+    """Some labels' entries in a table."""
+
+    rows: NDArray[np.uint16]  # of the whole table
     values: Fixed
-    # A common label's score in each photo, or where each photo's regions of it begin.
-    by_row: NDArray[Any] | None
+    bounds: Rows  # a start and a stop for each label
+    # If it is one common label: its score in each photo, or where each photo's regions begin.
+    by_row: NDArray[Any] | None = None
 
 
 class Segment:
@@ -34,7 +36,6 @@ class Segment:
         self.size = len(self.columns["photo.id"])
         self.labels: list[str] = json.loads(self.columns["labels"].tobytes())
         self._label_ids = {label: i for i, label in enumerate(self.labels)}
-        self._spans: dict[tuple[str, ...], list[Span]] = {}
         self._starts = {x: self.columns[f"{x}.starts"].tolist() for x in TABLES}
         self._common = {
             x: dict(
@@ -43,25 +44,17 @@ class Segment:
             for x in TABLES
         }
 
-    def spans(self, table: str, labels: Collection[str]) -> list[Span]:
-        """Where a table holds these labels.
-
-        Kindred labels sort together, so hundreds of animals come as a few spans.
-        """
-        if (key := (table, *labels)) not in self._spans:
-            self._spans[key] = self._find_spans(table, labels)
-        return self._spans[key]
-
-    def _find_spans(self, table: str, labels: Collection[str]) -> list[Span]:
+    def spans(self, table: str, labels: Collection[str]) -> list[Spans]:
+        """Where a table holds these labels: each common one by itself, and the others together."""
         starts, common = self._starts[table], self._common[table]
-        rows, values = self.columns[f"{table}.row"], self.columns[TABLES[table]]
-        spans: list[Span] = []
-        for label in sorted(self._label_ids[x] for x in labels if x in self._label_ids):
-            start, stop, by_row = starts[label], starts[label + 1], common.get(label)
-            if by_row is None and spans and spans[-1].by_row is None and spans[-1].stop == start:
-                start -= len(spans.pop().rows)
-            spans.append(Span(stop, rows[start:stop], values[start:stop], by_row))
-        return spans
+        whole = self.columns[f"{table}.row"], self.columns[TABLES[table]]
+        known = sorted(self._label_ids[x] for x in labels if x in self._label_ids)
+        groups = [[x] for x in known if x in common] + [[x for x in known if x not in common]]
+        return [
+            Spans(*whole, np.array([starts[x : x + 2] for x in group]), common.get(group[0]))
+            for group in groups
+            if group
+        ]
 
     def containing(self, field: str, text: str) -> NDArray[np.bool_]:
         """Which photos have `text` in that field."""

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from cbir.search.index import manifest
 from cbir.search.index.columns import Rows
-from cbir.search.index.segment import Segment, Span
+from cbir.search.index.loops import compile_loops
+from cbir.search.index.segment import Segment, Spans
 
 # What reading a missing, cut or garbled file can raise.
 DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
+LARGE = 10_000  # photos, from which even one search repays compiling its loops
 
 
 class Index:
@@ -25,9 +27,11 @@ class Index:
         self.region_starts = np.cumsum([0, *(len(s.columns["region.row"]) for s in segments)])
         self.parts = list(starmap(slice, pairwise(self.starts.tolist())))  # each segment's rows
         self.size = int(self.starts[-1])
+        if self.size > LARGE:
+            compile_loops()
         self.live = np.concatenate([np.zeros(0, bool), *(entry.live for entry in listed.entries)])
         self.rows: Rows = np.flatnonzero(self.live)
-        self._spans: dict[tuple[str, ...], list[tuple[int, Span]]] = {}
+        self._spans: dict[tuple[str, ...], list[tuple[int, Spans]]] = {}
         self._facts: dict[str, NDArray[Any]] = {}
 
     def __iter__(self) -> Iterator[tuple[Segment, slice]]:
@@ -48,13 +52,13 @@ class Index:
         """The rows of those of these photos that are in the index, in the order of rows."""
         return np.flatnonzero(np.isin(self.fact("id"), list(photo_ids)) & self.live)
 
-    def spans(self, table: str, labels: Collection[str]) -> list[tuple[int, Span]]:
-        """Where a table holds these labels, each span with its segment's number."""
+    def spans(self, table: str, labels: Collection[str]) -> list[tuple[int, Spans]]:
+        """Where a table holds these labels, each with its segment's number."""
         if (key := (table, *labels)) not in self._spans:
             self._spans[key] = [
-                (i, span)
+                (i, spans)
                 for i, segment in enumerate(self.segments)
-                for span in segment.spans(table, labels)
+                for spans in segment.spans(table, labels)
             ]
         return self._spans[key]
 
@@ -81,12 +85,10 @@ class Index:
         return np.concatenate([segment.containing(field, text) for segment in self.segments])
 
 
-def split(positions: Rows, starts: Rows) -> Iterator[tuple[int, slice]]:
+def split(positions: Rows, starts: Rows) -> list[tuple[int, slice]]:
     """Which part of `positions` falls in each segment that has any."""
     bounds = positions.searchsorted(starts).tolist()
-    for i in range(len(starts) - 1):
-        if bounds[i] < bounds[i + 1]:
-            yield i, slice(bounds[i], bounds[i + 1])
+    return [(i, slice(a, b)) for i, (a, b) in enumerate(pairwise(bounds)) if a < b]
 
 
 def load() -> Index:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cbir.search.index.columns import Floats
+from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.loops import loop
 from cbir.search.scoring import soft
 from cbir.search.scoring.regions import Regions
 
@@ -22,30 +23,36 @@ def number_within(
     is `shown` to have the thing, as by teaching, but has no region for it, it has one.
     """
     best = regions.best()
-    given_best = regions.belief / np.maximum(best, np.float32(1e-6)).take(regions.slots)
-    chances = _fewer_than(regions, given_best, low if high is None else high + 1)
-    within = 1 - chances.sum(axis=0) if high is None else chances[low:].sum(axis=0)
+    if high is None:
+        within = 1 - _chance_of(regions.slots, regions.belief, best, 0, low)
+    else:
+        within = _chance_of(regions.slots, regions.belief, best, low, high + 1)
     unplaced = 0 if shown is None else (shown - best).clip(min=0)
     one = low <= 1 and high != 0
     return (best * within + unplaced * one + (1 - best - unplaced) * (low == 0)).clip(0, 1)
 
 
-def _fewer_than(regions: Regions, chances: Floats, limit: int) -> Floats:
-    """Row k holds each photo's probability of exactly k, for every possible k below `limit`."""
-    lengths = np.bincount(regions.slots, minlength=len(regions.rows))
-    # With the fullest photos first, those that have an nth region are always a prefix.
-    order = np.argsort(~lengths.astype(np.uint16), kind="stable")
-    starts = (np.cumsum(lengths) - lengths).take(order)
-    having = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
-    table = np.zeros((min(limit, len(having) + 1), len(lengths)), np.float32)
-    table[:1] = 1
-    for nth, photos in enumerate(having.tolist()):
-        moved = table[:, :photos] * chances.take(starts[:photos] + nth)
-        table[:, :photos] -= moved
-        table[1:, :photos] += moved[:-1]
-    positions = np.empty_like(order)
-    positions[order] = np.arange(len(order))
-    return table.take(positions, axis=1)
+@loop
+def _chance_of(slots: Rows, belief: Floats, best: Floats, first: int, limit: int) -> Floats:
+    """Each photo's probability of a number from `first` to under `limit`, given its best."""
+    chances = np.zeros(len(best), np.float32)
+    exactly = np.empty(min(limit, len(slots)) + 1, np.float32)
+    at = 0
+    while at < len(slots) and limit:
+        slot, most = slots[at], 0
+        exactly[0], scale = 1, np.float32(1) / max(best[slot], np.float32(1e-6))
+        while at < len(slots) and slots[at] == slot:
+            if most + 1 < limit:
+                most += 1
+                exactly[most] = 0
+            real = belief[at] * scale
+            for number in range(most, 0, -1):
+                exactly[number] += real * (exactly[number - 1] - exactly[number])
+            exactly[0] -= real * exactly[0]
+            at += 1
+        for number in range(first, most + 1):
+            chances[slot] += exactly[number]
+    return chances
 
 
 def amount(regions: Regions, degree: str, countable: bool) -> Floats:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Floats, Rows, from_fixed
-from cbir.search.index.finding import find_regions
+from cbir.search.index.finding import Listed, find_regions
+from cbir.search.index.loops import loop
 from cbir.search.index.picking import leaders
 from cbir.search.index.snapshot import Index
 
@@ -28,8 +29,7 @@ class Regions:
 
     @classmethod
     def labelled(cls, index: Index, labels: Collection[str], rows: Rows, floor: float) -> Regions:
-        slots, ids, probabilities = find_regions(index, labels, rows, floor)
-        return cls(index, rows, slots, ids, from_fixed(probabilities))
+        return cls(index, rows, *find_regions(index, labels, rows, floor))
 
     @classmethod
     def union(cls, parts: Sequence[Regions]) -> Regions:
@@ -60,10 +60,14 @@ class Regions:
         )
         return Regions(self.index, self.rows, slots, ids, belief)
 
-    def beside(self, others: Regions) -> Regions:
-        """With the regions of other photos among the same `rows`."""
-        joined = _joined([self, others])
-        return joined.take(np.argsort(joined.slots, kind="stable"))
+    def reaching(self, floor: float) -> Regions:
+        kept = _reaching(self.slots, self.ids, self.belief, np.float32(floor))
+        return Regions(self.index, self.rows, *kept)
+
+    def replaced_by(self, others: Regions) -> Regions:
+        """In each photo that has one of `others`, that in place of its own regions."""
+        own, new = (self.slots, self.ids, self.belief), (others.slots, others.ids, others.belief)
+        return Regions(self.index, self.rows, *_replaced(own, new))
 
     def without_twins(self) -> Regions:
         """Of the regions that are one thing under several labels, only the likeliest."""
@@ -79,7 +83,7 @@ class Regions:
     def weighed(self, factor: Floats, floor: float) -> Regions:
         """With each belief multiplied, and without the regions that then fall below `floor`."""
         weighed = replace(self, belief=self.belief * factor)
-        return weighed.take(np.flatnonzero(weighed.belief >= floor)) if floor else weighed
+        return weighed.reaching(floor) if floor else weighed
 
     def widened(self, rows: Rows, positions: Rows) -> Regions:
         """The same regions among more photos, in which `self.rows` stand at `positions`."""
@@ -102,8 +106,41 @@ def _joined(parts: Sequence[Regions]) -> Regions:
     )
 
 
+@loop
 def best_of(values: Floats, groups: Rows, size: int) -> Floats:
-    """Probabilities are in the order of their bits, which are quicker to compare."""
-    best = np.zeros(size, np.int32)
-    np.maximum.at(best, groups, values.astype(np.float32, copy=False).view(np.int32))
-    return best.view(np.float32)
+    best = np.zeros(size, np.float32)
+    for at, group in enumerate(groups):
+        best[group] = max(best[group], values[at])
+    return best
+
+
+@loop
+def _reaching(slots: Rows, ids: Rows, belief: Floats, floor: np.float32) -> Listed:
+    out, kept = (np.empty_like(slots), np.empty_like(ids), np.empty_like(belief)), 0
+    for at in range(len(slots)):
+        out[0][kept], out[1][kept], out[2][kept] = slots[at], ids[at], belief[at]
+        kept += int(belief[at] >= floor)
+    return out[0][:kept], out[1][:kept], out[2][:kept]
+
+
+@loop
+def _replaced(own: Listed, new: Listed) -> Listed:
+    (own_slots, own_ids, own_belief), (new_slots, new_ids, new_belief) = own, new
+    most = len(own_slots) + len(new_slots)
+    slots, ids, belief = (
+        np.empty(most, np.intp),
+        np.empty(most, np.intp),
+        np.empty(most, np.float32),
+    )
+    old = nth = kept = 0
+    while old < len(own_slots) or nth < len(new_slots):
+        if nth == len(new_slots) or (old < len(own_slots) and own_slots[old] < new_slots[nth]):
+            slots[kept], ids[kept], belief[kept] = own_slots[old], own_ids[old], own_belief[old]
+            old += 1
+        else:
+            slots[kept], ids[kept], belief[kept] = new_slots[nth], new_ids[nth], new_belief[nth]
+            nth += 1
+            while old < len(own_slots) and own_slots[old] == slots[kept]:
+                old += 1
+        kept += 1
+    return slots[:kept], ids[:kept], belief[:kept]

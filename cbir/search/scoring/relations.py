@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cbir.search.index.columns import Floats, Rows
-from cbir.search.index.picking import runs
+from cbir.search.index.loops import loop
+from cbir.search.index.picking import trues
 from cbir.search.scoring import soft
 from cbir.search.scoring.looks import colour_distance
 from cbir.search.scoring.regions import Regions
@@ -32,15 +33,13 @@ class Pairs:
     @classmethod
     def between(cls, subjects: Regions, others: Regions) -> Pairs:
         """Each subject with every different thing of `others` in its photo."""
-        each_photo = np.bincount(others.slots, minlength=len(others.rows))
-        starts = np.cumsum(each_photo) - each_photo
-        second, first = runs(starts.take(subjects.slots), each_photo.take(subjects.slots))
-        ids, twins = others.ids.take(second), subjects["twin"].take(first)
-        same = subjects.ids.take(first) == ids
-        twinned = np.flatnonzero(twins != 0)
-        same[twinned] |= twins.take(twinned) == others.index.region_column("twin", ids[twinned])
-        if same.any():
-            first, second = first[~same], second[~same]
+        own, other = (subjects.slots, subjects.ids), (others.slots, others.ids)
+        first, second = _pairs(*own, *other, len(others.rows))
+        if (twins := subjects["twin"]).any():
+            twinned = trues((twins != 0).take(first))
+            theirs = others.index.region_column("twin", others.ids.take(second.take(twinned)))
+            if len(same := twinned.compress(twins.take(first.take(twinned)) == theirs)):
+                first, second = np.delete(first, same), np.delete(second, same)
         return cls(subjects, others, first, second)
 
     def __getitem__(self, column: str) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -68,6 +67,23 @@ class Pairs:
         if bound.doubt:
             return soft.positive(margin, bound.doubt)
         return np.where(margin > 0, np.float32(1), np.float32(bound.otherwise))
+
+
+@loop
+def _pairs(
+    slots: Rows, ids: Rows, other_slots: Rows, other_ids: Rows, photos: int
+) -> tuple[Rows, Rows]:
+    starts = np.zeros(photos + 1, np.intp)
+    for slot in other_slots:
+        starts[slot + 1] += 1
+    most = starts[1:][slots].sum()
+    starts = starts.cumsum()
+    first, second, kept = np.empty(most, np.intp), np.empty(most, np.intp), 0
+    for a, slot in enumerate(slots):
+        for b in range(starts[slot], starts[slot + 1]):
+            first[kept], second[kept] = a, b
+            kept += int(ids[a] != other_ids[b])
+    return first[:kept], second[:kept]
 
 
 def _offset(pairs: Pairs, axis: int) -> Floats:

@@ -24,7 +24,7 @@ def sighted(lookups: Lookups, concept: Concept, rows: Rows, floor: float) -> Reg
         found = found.without_twins()
     if guessed:
         found = _with_stand_ins(lookups, concept, found, floor)
-    return found.take(np.flatnonzero(found.belief >= floor)) if floor > UNSURE else found
+    return found.reaching(floor) if floor > UNSURE else found
 
 
 def _with_stand_ins(lookups: Lookups, concept: Concept, found: Regions, floor: float) -> Regions:
@@ -36,7 +36,4 @@ def _with_stand_ins(lookups: Lookups, concept: Concept, found: Regions, floor: f
     labels = witnesses(concept).of(CLASSIFIER)
     guesses = Regions.labelled(found.index, labels, rows.take(missed), 0).best_only()
     guesses = guesses.widened(rows, missed)
-    replaced = np.zeros(len(rows), bool)
-    replaced[guesses.slots] = True
-    kept = found.take(np.flatnonzero(~replaced.take(found.slots)))
-    return kept.beside(replace(guesses, belief=there.take(guesses.slots)))
+    return found.replaced_by(replace(guesses, belief=there.take(guesses.slots)))

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from cbir.search.index.columns import Fixed, to_fixed
-from cbir.search.index.scores import strongest, summed
+from cbir.search.index.scores import raise_to_sums, strongest
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import Likeness
 from indexer.vision.evidence import EXCLUSIVE, kind_of
@@ -60,9 +60,10 @@ def testimony(index: Index, likeness: Likeness, concept: Concept) -> Fixed:
     found = witnesses(concept)
     column = strongest(index, found.of(*found.by_kind.keys() - {*EXCLUSIVE, TAUGHT}))
     for kind in found.by_kind.keys() & EXCLUSIVE:
-        seconding = kind == CLASSIFIER and found.own.intersection((*THOROUGH, SCENE))
-        rows, scores = summed(index, found.of(kind), MURMUR if seconding else 0)
-        np.maximum.at(column, rows, to_fixed(SECOND_OPINION * scores**2 if seconding else scores))
+        if kind == CLASSIFIER and found.own.intersection((*THOROUGH, SCENE)):
+            raise_to_sums(column, index, found.of(kind), MURMUR, SECOND_OPINION, squared=True)
+        else:
+            raise_to_sums(column, index, found.of(kind))
     for label in found.of(TAUGHT):
         np.maximum(column, to_fixed(likeness.taught(label)), out=column)
     return column
