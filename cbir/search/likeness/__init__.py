@@ -35,6 +35,10 @@ class Likeness:
         self._corrections: dict[Concept, Floats | None] = {}
         self._exact = True
 
+    def candidates(self, like: Like, floor: float, photos: int) -> Rows | None:
+        """The rows that may reach `floor`, unless it is quicker to judge so many `photos`."""
+        return self._comparison(like).candidates(floor, photos)
+
     def score(
         self, like: Like, rows: Rows, floor: float = 0, prior: Floats | None = None
     ) -> Floats:

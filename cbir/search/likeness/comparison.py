@@ -11,7 +11,8 @@ from cbir.search.index.columns import Floats, Rows, from_fixed
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import cues, matching
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
-from cbir.search.likeness.scanning import FAINT, best_regions, scan
+from cbir.search.likeness.scanning import FAINT, best_regions, estimated, is_exact, scan
+from cbir.search.likeness.tables import Judged
 from indexer.vision.arrays import logit, sigmoid
 from indexer.vision.matching.result import Match
 from ontology.errors import QueryError
@@ -31,7 +32,19 @@ class Comparison:
         self.passed_over = False  # whether the shortlist had no room for some photo
         self.matches: dict[int, Match] = {}  # by row, for the photos of the shortlist
         self._prototypes = [example for example in like.examples if example.weight > 0]
+        self._estimates: dict[tuple[Judge, float], Judged] = {}
         self._considered = np.zeros(index.size if self.by_parts else 0, bool)
+
+    def candidates(self, floor: float, photos: int) -> Rows | None:
+        """The rows that may reach `floor`, unless it is quicker to judge so many `photos`."""
+        if self.by_parts or not self.wanted:
+            return None
+        judge, weight = self.wanted[0]
+        if is_exact(self.index, judge, photos):
+            return None
+        key = judge, self._floor_of(weight, floor)
+        self.exact, self._estimates[key] = False, estimated(self.index, *key)
+        return self._estimates[key].rows
 
     def score(self, rows: Rows, floor: float, prior: Floats | None) -> Floats:
         scores = (
@@ -61,10 +74,14 @@ class Comparison:
         scores, kept = np.ones(len(rows), np.float32), np.arange(len(rows))
         for judge, weight in self.wanted:
             so_far = (scores if prior is None else scores * prior).take(kept)
-            found = self._scan(judge, rows.take(kept), floor ** (total / weight), so_far)
+            found = self._scan(judge, rows.take(kept), self._floor_of(weight, floor), so_far)
             scores[kept] *= found ** (weight / total)
             kept = kept[scores.take(kept) >= floor]
         return scores
+
+    def _floor_of(self, weight: float, floor: float) -> float:
+        """What a cue of this weight must give, for their mean to reach `floor`."""
+        return floor ** (sum(cue.weight for cue in self.wanted) / weight)
 
     def _demoted(self, scores: Floats, rows: Rows, floor: float) -> Floats:
         """A photo loses if it is like an unwanted example, and more so than like the rest."""
@@ -114,6 +131,7 @@ class Comparison:
                 yield at, match
 
     def _scan(self, judge: Judge, rows: Rows, floor: float, prior: Floats | None) -> Floats:
-        scores, exact = scan(self.index, judge, rows, floor, prior)
+        estimates = self._estimates.get((judge, floor))
+        scores, exact = scan(self.index, judge, rows, floor, prior, estimates)
         self.exact &= exact
         return scores

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from cbir.search.index.columns import Floats, Rows
 from cbir.search.index.picking import leaders
-from cbir.search.index.snapshot import Index, split
+from cbir.search.index.snapshot import Index
+from cbir.search.likeness.cores import shared_out
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
 from cbir.search.likeness.tables import Judged, table, tables_of
 from indexer.vision.arrays import sigmoid
@@ -31,26 +32,39 @@ class Scan(NamedTuple):
     exact: bool
 
 
+def is_exact(index: Index, judge: Judge, photos: int) -> bool:
+    """Whether judging so many photos exactly takes no longer than estimating would."""
+    vectors = (len(table(segment, judge.space).owners) for segment in index.segments)
+    return photos <= _room(judge) or sum(vectors) <= EXACT_UP_TO
+
+
+def estimated(index: Index, judge: Judge, floor: float) -> Judged:
+    """Every photo that may reach the floor."""
+    tables = (table(segment, judge.space) for segment in index.segments)
+    jobs = [partial(each.estimated, judge, log_odds(floor)) for each in tables]
+    return _joined(zip(index.starts, shared_out(jobs), strict=False))
+
+
 def scan(
-    index: Index, judge: Judge, rows: Rows, floor: float = 0, prior: Floats | None = None
+    index: Index,
+    judge: Judge,
+    rows: Rows,
+    floor: float = 0,
+    prior: Floats | None = None,
+    estimates: Judged | None = None,
 ) -> Scan:
     """The probability for each of `rows`, which are in rising order; any lower one under `floor`.
 
     `prior` is what the caller will multiply them by, which decides who is worth judging exactly.
+    `estimates` are those for this judge and floor, if they have been made already.
     """
-    tables = [table(segment, judge.space) for segment in index.segments]
-    room = RESCORED_BY_REGION if judge.space == REGIONS else RESCORED
-    if len(rows) <= room or sum(len(each.owners) for each in tables) <= EXACT_UP_TO:
+    if is_exact(index, judge, len(rows)):
         return Scan(exactly(index, judge, rows), True)
-    found = _joined(
-        (index.starts[i], tables[i].estimated(judge, log_odds(floor)))
-        for i, _ in split(rows, index.starts)
-    )
-    slots, odds = _among(index, rows, found)
+    slots, odds = _among(index, rows, estimates or estimated(index, judge, floor))
     scores = np.zeros(len(rows), np.float32)
-    scores[slots] = estimates = sigmoid(odds)
-    if len(slots) > room:
-        promise = estimates if prior is None else estimates * prior.take(slots)
+    scores[slots] = chances = sigmoid(odds)
+    if len(slots) > (room := _room(judge)):
+        promise = chances if prior is None else chances * prior.take(slots)
         slots = slots.take(np.sort(np.argpartition(promise, -room)[-room:]))
     scores[slots] = exactly(index, judge, rows.take(slots))
     return Scan(scores, False)
@@ -94,6 +108,10 @@ def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
+def _room(judge: Judge) -> int:
+    return RESCORED_BY_REGION if judge.space == REGIONS else RESCORED
+
+
 def _joined(parts: Iterable[tuple[int, Judged]]) -> Judged:
     """Segments' verdicts, each given with the segment's first row, as those of the index."""
     rows, odds = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
@@ -107,7 +125,6 @@ def _among(index: Index, rows: Rows, found: Judged) -> tuple[Rows, Floats]:
     """The position in `rows`, and the odds, of each photo that was found and is one of them."""
     if len(rows) == index.size:
         return found
-    asked = np.zeros(index.size, bool)
-    asked[rows] = True
-    kept = np.flatnonzero(asked.take(found.rows))
-    return rows.searchsorted(found.rows.take(kept)), found.odds.take(kept)
+    slots = rows.searchsorted(found.rows)
+    kept = np.flatnonzero(rows.take(slots, mode="clip") == found.rows)
+    return slots.take(kept), found.odds.take(kept)

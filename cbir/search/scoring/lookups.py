@@ -18,6 +18,7 @@ from cbir.search.likeness import Likeness
 from cbir.search.scoring import metadata
 from cbir.search.scoring.witnesses import testimony
 from ontology import tree
+from ontology.logic import conjuncts
 from ontology.tree import And, Block, Concept, Noun, Or, Phrase, Query, Related, Test, Xor
 
 Mask: TypeAlias = NDArray[np.bool_]
@@ -45,10 +46,13 @@ class Lookups:
     def candidates(self, query: Query, floor: float) -> Rows:
         """The photos that show every noun that the query needs. No other can reach `floor`."""
         possible = self._possible(query, floor)
-        if possible is None:
-            return self.index.rows
-        all_live = len(self.index.rows) == self.index.size
-        return trues(possible if all_live else possible & self.index.live)
+        left = self.index.live if possible is None else possible & self.index.live
+        for part in conjuncts(query) if floor else ():
+            if isinstance(part, tree.Like):
+                alike = self.likeness.candidates(part, floor, int(np.count_nonzero(left)))
+                if alike is not None:
+                    return alike.compress(left.take(alike))
+        return self.index.rows if possible is None else trues(left)
 
     def _possible(self, node: Query | Test | None, floor: float) -> Mask | None:
         """None rules nothing out."""
