@@ -22,7 +22,8 @@ def kept(monkeypatch, tmp_path):
 
 def test_a_loop_is_kept_and_outlives_a_cache_that_a_power_cut_has_emptied(kept):
     assert best_of(VALUES, GROUPS, 3).tolist() == [0.75, 0, 0.5]
-    assert (files := list(kept.rglob("*.nb?")))
+    files = list(kept.rglob("*.nb?"))
+    assert files
     for file in files:
         file.write_bytes(b"")
     loops._compiled.cache_clear()
