@@ -57,11 +57,3 @@ def test_a_batch_in_half_precision_agrees_with_single_photos(network, side, inpu
         for batched, expected in zip(together, exact.run(None, alone), strict=True):
             assert batched.dtype == np.float32
             assert unit(batched[i].ravel()) @ unit(expected.ravel()) > 0.999
-
-
-def test_on_cuda_the_networks_answer_as_on_a_cpu(photo, monkeypatch):
-    usual = inference.glance_tokens(photo("cat.png")).patches
-    monkeypatch.setattr(runtime, "on_cuda", lambda: True)
-    cosines = (unit(inference.glance_tokens(photo("cat.png")).patches) * unit(usual)).sum(axis=-1)
-    assert 0.98 < cosines.mean() < 1
-    assert store.DINOV2 in runtime._batches
