@@ -12,13 +12,13 @@ from indexer.vision.networks import inference, runtime, store
 from indexer.vision.networks.batches import Batches
 
 
-def test_requests_of_one_shape_that_wait_go_together_and_share_a_failure():
+def test_requests_of_one_shape_that_wait_go_together_and_alone_if_that_fails():
     sizes, free = [], threading.Event()
 
     def network(inputs):
         sizes.append(len(inputs["x"]))
         free.wait()
-        if inputs["x"].shape[1] == 3:
+        if 5 in inputs["x"]:
             raise MemoryError
         return [inputs["x"] * 2]
 
@@ -32,9 +32,9 @@ def test_requests_of_one_shape_that_wait_go_together_and_share_a_failure():
         while sum(map(len, list(batches._waiting.values()))) < 5:
             time.sleep(0.01)
         free.set()
-    assert sorted(sizes) == [1, 2, 3]
-    assert [x.result()[0].tolist() for x in answers[:4]] == [(2 * x).tolist() for x in asked[:4]]
-    assert all(isinstance(x.exception(), MemoryError) for x in answers[4:])
+    assert sorted(sizes) == [1, 1, 1, 2, 3]
+    assert [x.result()[0].tolist() for x in answers[:5]] == [(2 * x).tolist() for x in asked[:5]]
+    assert isinstance(answers[5].exception(), MemoryError)
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,11 @@ class Batches:
         try:
             outputs = self._network({x: np.concatenate([y[x] for y in asked]) for x in asked[0]})
         except Exception as error:
-            for answer in answers:
-                answer.set_exception(error)
+            if len(batch) == 1:
+                answers[0].set_exception(error)
+            else:  # it may have been too much for the GPU's memory, which is no photo's fault
+                for request in batch:
+                    self._answer([request])
         else:
             for i, answer in enumerate(answers):
                 answer.set_result([output[i : i + 1] for output in outputs])
