@@ -47,18 +47,19 @@ def probe(lease_id: int) -> None:
             shutil.disk_usage(work.file.location)
 
 
-def run(lease_id: int, beat: Callable[[], None], *, remote: bool) -> None:
+def run(lease_id: int, threads: int, beat: Callable[[], None], *, remote: bool) -> None:
     """Do the leased jobs. A thread takes a photo from file to findings, and waits for no other."""
     started = time.monotonic()
     batch = reading.leased(lease_id)
     with (
-        closing(Reader(keep_thumbnails=not remote)) as reader,
-        ThreadPoolExecutor(settings.THREADS + READ_AHEAD) as threads,
+        closing(Reader(threads, keep_thumbnails=not remote)) as reader,
+        ThreadPoolExecutor(threads + READ_AHEAD) as pool,
     ):
-        for job in as_completed([threads.submit(_do, work, reader) for work in batch]):
+        for job in as_completed([pool.submit(_do, work, reader) for work in batch]):
             job.result()
             beat()
-    recording.record(lease_id, batch, time.monotonic() - started)
+    whole_machine = (time.monotonic() - started) * threads / settings.THREADS
+    recording.record(lease_id, batch, whole_machine)
     if remote and batch and all(isinstance(work.error, PhotoOffline) for work in batch):
         # Or a worker that lacks a mount would race through the queue, taking it all offline.
         raise IndexerError(

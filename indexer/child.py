@@ -67,17 +67,17 @@ def _serve(pipe: Connection, setup: Setup) -> None:
     from indexer.storage import storage_errors
 
     decoding.use_one_thread()
-    requests: dict[str, Callable[[Any], None]] = {
+    requests: dict[str, Callable[..., None]] = {
         "prepare": batch.prepare,
         "rehearse": batch.rehearse,
         "probe": batch.probe,
         "run": partial(batch.run, beat=partial(pipe.send, BEAT), remote=setup.remote),
     }
     while True:
-        request, argument = pipe.recv()
+        request, arguments = pipe.recv()
         try:
             with storage_errors():
-                requests[request](argument)
+                requests[request](*arguments)
         except IndexerError as error:
             pipe.send(error)
         else:

@@ -11,11 +11,11 @@ from django.conf import settings
 from tqdm import tqdm
 
 from indexer import housekeeping, jobs, leases, scanning
+from indexer.crew import Crew
 from indexer.errors import BrokerUnreachable
 from indexer.models import Lease, Library, Stage
 from indexer.storage import storage_errors
 from indexer.supervisor import advance
-from indexer.worker import Worker
 
 VERBS = {Stage.GLANCE: "Glancing", Stage.STUDY: "Studying"}
 PUBLISH_SECONDS, QUIET_SECONDS, BROKER_TRIES = 60, 20, 30
@@ -32,19 +32,19 @@ def index(through: Stage, publish: Callable[[], object]) -> None:
         scanning.scan()
         jobs.queue_overdue()
         housekeeping.tidy()
-        with closing(Worker()) as worker:
+        with closing(Crew()) as crew:
             for stage in Stage:
                 if stage <= through and leases.unfinished(stage).exists():
-                    _finish(stage, worker, publish)
+                    _finish(stage, crew, publish)
         publish()
 
 
-def _finish(stage: Stage, worker: Worker, publish: Callable[[], object]) -> None:
+def _finish(stage: Stage, crew: Crew, publish: Callable[[], object]) -> None:
     left = leases.unfinished(stage)
     published = active = count_at = time.monotonic()
     with tqdm(desc=VERBS[stage], total=left.count(), unit=" photos", disable=None, delay=1) as bar:
         while left.exists():
-            worked = _advance(worker, stage)
+            worked = _advance(crew, stage)
             now = time.monotonic()
             if worked or Lease.objects.exists():
                 active = now
@@ -62,13 +62,13 @@ def _finish(stage: Stage, worker: Worker, publish: Callable[[], object]) -> None
         bar.update(bar.total - bar.n)
 
 
-def _advance(worker: Worker, stage: Stage) -> bool:
+def _advance(crew: Crew, stage: Stage) -> bool:
     """Outlasts a restart of the broker."""
     for _ in range(BROKER_TRIES - 1):
         with suppress(BrokerUnreachable):
-            return advance(worker, stage)
+            return advance(crew, stage)
         time.sleep(1)
-    return advance(worker, stage)
+    return advance(crew, stage)
 
 
 def _why_waiting() -> str:

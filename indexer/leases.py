@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import socket
 from datetime import timedelta
@@ -33,13 +34,15 @@ def claimable(through: Stage = Stage.STUDY) -> QuerySet[Job]:
     return unfinished(through).filter(lease=None).order_by("stage", "rank", "photo")
 
 
-def claim(through: Stage, threads: int) -> tuple[Lease, list[Job]] | None:
-    """The next batch: jobs of one stage, or one suspect."""
+def claim(through: Stage, threads: int, sharers: int = 1) -> tuple[Lease, list[Job]] | None:
+    """The next batch: jobs of one stage, or one suspect. It leaves some for the other `sharers`."""
     queue = claimable(through)
     if not queue.exists():
         return None
     with locked():
-        jobs = list(queue[: min(LARGEST_BATCH, threads * max(PHOTOS_A_THREAD.values()))])
+        most = min(LARGEST_BATCH, threads * max(PHOTOS_A_THREAD.values()))
+        jobs = list(queue[: most * sharers])
+        del jobs[math.ceil(len(jobs) / sharers) :]  # so that they all finish together
         if not jobs:
             return None
         first = jobs[0]

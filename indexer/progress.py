@@ -29,12 +29,13 @@ def backlog() -> Backlog:
     waiting = dict(Job.objects.filter(offline=False).values_list("stage").annotate(Count("pk")))
     to_glance = waiting.get(Stage.GLANCE, 0)
     to_study = to_glance + waiting.get(Stage.STUDY, 0)
-    workers = list(Lease.objects.filter(expires__gt=Now()).values_list("preparing", flat=True))
+    held = list(Lease.objects.filter(expires__gt=Now()))
+    workers = {(lease.machine, lease.pid) for lease in held}
     seconds = _seconds(library.pace, to_glance, to_study)
     return Backlog(
         paused=library.paused,
         working=bool(workers),
-        preparing=any(workers),
+        preparing=any(lease.preparing for lease in held),
         problem=full_disk() or library.problem,
         to_glance=to_glance,
         to_study=to_study,

@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connections
 from PIL import Image
 
@@ -69,8 +68,8 @@ def leased(lease_id: int) -> list[Work]:
 class Reader:
     """Reads one batch's photos, on as many threads as call it."""
 
-    def __init__(self, *, keep_thumbnails: bool) -> None:
-        self._cores = threading.Semaphore(settings.THREADS)
+    def __init__(self, cores: int, *, keep_thumbnails: bool) -> None:
+        self._cores = threading.Semaphore(cores)
         self._keep_thumbnails = keep_thumbnails
         self._clerk = ThreadPoolExecutor(1)  # so that all threads share one database connection
         self._begun: dict[tuple[str, ...], Work] = {}

@@ -16,12 +16,12 @@ from django.db import connection
 from django.utils import timezone
 
 from indexer import housekeeping, jobs, leases, scanning
+from indexer.crew import Crew
 from indexer.errors import IndexerError
 from indexer.models import Folder, Library, Stage, locked
 from indexer.stalls import working_time
 from indexer.storage import storage_errors
 from indexer.walking import Walk
-from indexer.worker import Worker
 
 POLL_SECONDS, RETRY_SECONDS = 0.5, 20
 QUIET_SECONDS = 1  # a file written more recently may still be being copied
@@ -32,10 +32,10 @@ TIDY_SECONDS = 86400
 log = logging.getLogger(__name__)
 
 
-def advance(worker: Worker, through: Stage = Stage.STUDY) -> bool:
+def advance(crew: Crew, through: Stage = Stage.STUDY) -> bool:
     """Do a batch here, and say so; or, given a broker, see that the workers are at it."""
     if not settings.BROKER_URL:
-        return worker.step(through)
+        return crew.step(through)
     from indexer.tasks import wake_workers
 
     wake_workers(through)
@@ -45,7 +45,7 @@ def advance(worker: Worker, through: Stage = Stage.STUDY) -> bool:
 class Supervisor:
     def __init__(self) -> None:
         self._stop = threading.Event()
-        self._worker = Worker(background=True, stop=self._stop)
+        self._crew = Crew(background=True, stop=self._stop)
         self._scanner = threading.Thread(target=self._repeat, args=[self._scan], daemon=True)
         self._indexer = threading.Thread(target=self._repeat, args=[self._index], daemon=True)
         self._tidied: float | None = None
@@ -60,7 +60,7 @@ class Supervisor:
         """Returns promptly. The batch in hand goes back to the queue."""
         self._stop.set()
         self._indexer.join(10)
-        self._worker.close()
+        self._crew.close()
         self._scanner.join(1)  # a scan can be cut short at any point
 
     def __enter__(self) -> Self:
@@ -71,7 +71,7 @@ class Supervisor:
         self.stop()
 
     def _index(self) -> bool:
-        return advance(self._worker)
+        return advance(self._crew)
 
     def _scan(self) -> bool:
         """When one is due: servers that share the database take turns."""

@@ -99,17 +99,21 @@ class Worker:
         self._child: Child | None = None
         self._false_starts = 0
 
-    def step(self, through: Stage = Stage.STUDY) -> bool:
-        """Do one batch, if there is one. Raises `IndexerError` when this machine cannot index."""
+    def step(self, through: Stage = Stage.STUDY, sharers: int = 1) -> bool:
+        """Do one batch, if there is one. Raises `IndexerError` when this machine cannot index.
+
+        `sharers` is how many workers have this machine's cores between them.
+        """
+        threads = settings.THREADS // sharers
         with storage_errors():
-            claimed = leases.claim(through, settings.THREADS)
+            claimed = leases.claim(through, threads, sharers)
             if not claimed:
                 if self._child and time.monotonic() - self._child.last_used > IDLE_LIFE:
                     self.close()
                 return False
             lease, jobs = claimed
             try:
-                self._work(lease, Stage(jobs[0].stage), suspect=jobs[0].suspect)
+                self._work(lease, Stage(jobs[0].stage), threads, suspect=jobs[0].suspect)
             except Interrupted:
                 self.close()
             except BaseException as error:
@@ -126,7 +130,7 @@ class Worker:
             self._child.kill()
             self._child = None
 
-    def _work(self, lease: Lease, stage: Stage, *, suspect: bool) -> None:
+    def _work(self, lease: Lease, stage: Stage, threads: int, *, suspect: bool) -> None:
         self._child = process = self._child or Child(self._setup)
         try:
             # Before a photo can be charged, the child has to show that it runs without it.
@@ -148,7 +152,7 @@ class Worker:
             leases.put_off(lease)
             raise Interrupted
         try:
-            self._ask(process, lease, "run", lease.id)
+            self._ask(process, lease, "run", lease.id, threads)
         except Died as death:
             self.close()
             leases.blame(lease, str(death))
@@ -163,12 +167,12 @@ class Worker:
             return True
         return False
 
-    def _ask(self, process: Child, lease: Lease, request: str, argument: int) -> None:
+    def _ask(self, process: Child, lease: Lease, request: str, *arguments: int) -> None:
         preparing = request == "prepare"  # a download takes as long as it takes
         renewed = time.monotonic()
         process.heard()
         with suppress(OSError):  # a dead child shows below
-            process.pipe.send((request, argument))
+            process.pipe.send((request, arguments))
         while not self._stop.is_set():
             if process.pipe.poll(0.2):
                 try:

@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pytest
+from django.conf import settings
 from django.db import connection
 from PIL import ImageStat
 
@@ -60,7 +61,7 @@ class Library:
 
     def run(self, lease, remote=False):
         try:
-            batch.run(lease.id, lambda: None, remote=remote)
+            batch.run(lease.id, settings.THREADS, lambda: None, remote=remote)
         finally:
             leases.release(lease)
 
