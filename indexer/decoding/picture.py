@@ -40,6 +40,8 @@ NOT_A_PICTURE = (
 ODD_SAMPLES = {ExifTags.Base.SampleFormat, ExifTags.Base.ExtraSamples}
 ODD_TIFF = "It is a damaged TIFF, or of a kind that cannot be read. Save it as 8- or 16-bit RGB."
 VAST_PIXELS = 64_000_000  # such pictures take turns, since each may need gigabytes
+# A JPEG decodes at a half, a quarter or an eighth, and 4,032 pixels just miss each of our sizes.
+NEARLY = 0.95
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -180,7 +182,7 @@ class Picture:
         """At most `side` pixels long. Call it once: a JPEG is decoded no larger than needed."""
         image = self._image
         if isinstance(image, jpeg.Jpeg):
-            image.draft(None, _fitted(image.size, side))
+            image.draft(None, _fitted(image.size, round(NEARLY * side)))
             image.check_complete()
         image = colour.srgb(shrunk(colour.resizable(image), side), self._profile)
         turn = UPRIGHT.get(self._orientation)

@@ -148,6 +148,11 @@ def test_a_200_megapixel_jpeg_is_within_the_limit():
     assert decode(encode(Image.new("L", (16320, 12240), 90)), 512).size == (512, 384)
 
 
+@pytest.mark.parametrize(("width", "decoded"), [(4032, 504), (3600, 512), (4200, 512)])
+def test_a_jpeg_comes_a_little_short_where_that_halves_the_scale_of_decoding(width, decoded):
+    assert decode(encode(Image.new("L", (width, 3024), 90)), 512).width == decoded
+
+
 def test_a_bomb_is_refused_from_its_header():
     data = bytearray(encode(picture(), "PNG"))
     data[16:24] = struct.pack(">II", 20000, 20000)
