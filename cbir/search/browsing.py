@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -13,6 +12,7 @@ import numpy as np
 from cbir.search import publisher
 from cbir.search.answers import Facet, Sighting
 from cbir.search.index.columns import Rows
+from cbir.search.index.scores import likely_counts
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness import revision
 from cbir.search.ranking import DEFAULT_CUTOFF, Matches
@@ -130,13 +130,7 @@ def _is(ontology: Ontology, concept: Concept, kind: str) -> bool:
 
 
 def _commonest(index: Index, ontology: Ontology, rows: Rows) -> Counted:
-    chosen = np.zeros(index.size, bool)
-    chosen[rows] = True
-    photos: Counter[str] = Counter()
-    for segment, part in index:
-        owners, labels = segment.likely
-        counts = np.bincount(labels[chosen[part].take(owners)])
-        photos.update({segment.labels[i]: int(counts[i]) for i in np.flatnonzero(counts)})
+    photos = likely_counts(index, rows)
     groups: Counted = {group: [] for group in GROUPS.values()}
     listed = set()
     for label, count in sorted(photos.items(), key=lambda item: (-item[1], item[0])):

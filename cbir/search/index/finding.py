@@ -53,17 +53,19 @@ def _seek(
     by_row: NDArray[np.int32], values: Fixed, rows: Rows, firsts: Firsts, least: int
 ) -> Listed:
     first_slot, first_row, first_id = firsts
-    starts, stops = by_row[rows - first_row], by_row[rows + (1 - first_row)]
-    values[np.maximum(stops - 1, 0)]  # into the cache, while no branch holds the processor back
-    most = (stops - starts).sum()
+    most, lasts = 0, np.empty(len(rows), np.uint16)
+    for nth, row in enumerate(rows):
+        start, stop = by_row[row - first_row], by_row[row - first_row + 1]
+        most += stop - start
+        lasts[nth] = values[stop - 1]  # into the cache, while no branch holds the processor back
     slots, ids, beliefs = (
         np.empty(most, np.intp),
         np.empty(most, np.intp),
         np.empty(most, np.float32),
     )
     kept = 0
-    for nth in range(len(rows)):
-        for at in range(starts[nth], stops[nth]):
+    for nth, row in enumerate(rows):
+        for at in range(by_row[row - first_row], by_row[row - first_row + 1]):
             slots[kept], ids[kept] = first_slot + nth, first_id + at
             beliefs[kept] = values[at] * STEP
             kept += int(values[at] >= least)
@@ -78,7 +80,9 @@ def _scan(
     nths = np.zeros(CAPACITY, np.uint16)  # from 1, so that 0 is a photo that was not asked for
     for before, row in enumerate(rows):
         nths[row - first_row] = before + 1
-    most = (bounds[:, 1] - bounds[:, 0]).sum()
+    most = 0
+    for start, stop in bounds:
+        most += stop - start
     slots, ids, beliefs = (
         np.empty(most, np.intp),
         np.empty(most, np.intp),

@@ -7,7 +7,9 @@ before adding them, since they would overflow only when it is not compiled.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, wraps
 from pickle import UnpicklingError
 from typing import Any, ParamSpec, TypeVar
@@ -21,6 +23,7 @@ T = TypeVar("T")
 CACHE_TROUBLE = RuntimeError, OSError, EOFError, UnpicklingError
 
 _compiling, _keeping = False, True
+_rehearsing: ContextVar[bool] = ContextVar("rehearsing", default=False)
 
 
 def compile_loops() -> None:
@@ -28,11 +31,21 @@ def compile_loops() -> None:
     _compiling = True
 
 
+@contextmanager
+def rehearsing() -> Iterator[None]:
+    """Compile the loops that this block runs. Other threads turn to them only afterwards."""
+    _rehearsing.set(True)
+    try:
+        yield
+    finally:
+        compile_loops()
+
+
 def loop(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def run(*arguments: P.args, **named: P.kwargs) -> T:
         global _keeping
-        if not _compiling:
+        if not (_compiling or _rehearsing.get()):
             return function(*arguments, **named)
         try:
             return _compiled(function, _keeping)(*arguments, **named)

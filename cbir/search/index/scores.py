@@ -42,6 +42,26 @@ def raise_to_sums(
         _raise_to_sums(own, rows, values, bounds, int(least * ONE), scale, squared)
 
 
+def likely_counts(index: Index, rows: Rows) -> dict[str, int]:
+    """How many of these photos have each label, more likely than not."""
+    chosen, counts = np.zeros(index.size, np.uint8), np.zeros(len(index.labels), np.intp)
+    chosen[rows] = 1
+    for (segment, part), numbers in zip(index, index.label_numbers, strict=True):
+        _tally(counts, numbers, *segment.likely, chosen[part])
+    return {label: count for label, count in zip(index.labels, counts.tolist()) if count}
+
+
+@loop
+def _tally(
+    counts: Rows, numbers: Rows, rows: NDArray[np.uint16], starts: Rows, chosen: NDArray[np.uint8]
+) -> None:
+    for label, number in enumerate(numbers):
+        count = np.intp(0)
+        for row in rows[starts[label] : starts[label + 1]]:
+            count += chosen[row]
+        counts[number] += count
+
+
 @loop
 def _raise(column: Fixed, rows: NDArray[np.uint16], values: Fixed, bounds: Rows) -> None:
     for start, stop in bounds:

@@ -67,8 +67,7 @@ class Segment:
         return found
 
     @cached_property
-    def likely(self) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-        """The row and label of every score that is more likely right than wrong."""
+    def likely(self) -> tuple[NDArray[np.uint16], Rows]:
+        """The row of every score that is more likely right than wrong, and each label's first."""
         at = np.flatnonzero(self.columns["score.value"] > ONE // 2)
-        labels = self.columns["score.starts"].searchsorted(at, "right") - 1
-        return self.columns["score.row"].take(at), labels.astype(np.uint16)
+        return self.columns["score.row"].take(at), at.searchsorted(self.columns["score.starts"])

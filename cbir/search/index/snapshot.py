@@ -38,8 +38,14 @@ class Index:
         return zip(self.segments, self.parts, strict=True)
 
     @cached_property
-    def labels(self) -> frozenset[str]:
-        return frozenset().union(*(segment.labels for segment in self.segments))
+    def labels(self) -> list[str]:
+        return sorted(set().union(*(segment.labels for segment in self.segments)))
+
+    @cached_property
+    def label_numbers(self) -> list[Rows]:
+        """For each segment, where each of its labels stands in `labels`."""
+        numbers = {label: i for i, label in enumerate(self.labels)}
+        return [np.array([numbers[x] for x in each.labels], np.intp) for each in self.segments]
 
     def fact(self, name: str) -> NDArray[Any]:
         """A column with a value for each row: `id`, `studied`, `taken` and so on."""

@@ -76,8 +76,11 @@ def _pairs(
     starts = np.zeros(photos + 1, np.intp)
     for slot in other_slots:
         starts[slot + 1] += 1
-    most = starts[1:][slots].sum()
-    starts = starts.cumsum()
+    most = 0
+    for slot in slots:
+        most += starts[slot + 1]
+    for slot in range(photos):
+        starts[slot + 1] += starts[slot]
     first, second, kept = np.empty(most, np.intp), np.empty(most, np.intp), 0
     for a, slot in enumerate(slots):
         for b in range(starts[slot], starts[slot + 1]):
