@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -41,7 +42,8 @@ class CsvView(APIView):
     )
     def get(self, request: Request) -> StreamingHttpResponse:
         """Every result of a search, one to a row."""
-        return _download(_table(_results(request)), "photos.csv", "text/csv; charset=utf-8")
+        rows = Photo.objects.values_list(*COLUMNS, "state", named=True)  # quicker than models
+        return _download(_table(_results(request, rows)), "photos.csv", "text/csv; charset=utf-8")
 
 
 class ZipView(APIView):
@@ -54,20 +56,22 @@ class ZipView(APIView):
     )
     def get(self, request: Request) -> StreamingHttpResponse:
         """The original of every result. `left-out.txt` names any that are offline or changed."""
-        photos = (photo for photo, _ in _results(request))
+        photos = (photo for photo, _ in _results(request, Photo.objects.all()))
         return _download(_archive(photos), "photos.zip", "application/zip")
 
 
-def _results(request: Request) -> Iterator[tuple[Photo, float]]:
+def _results(request: Request, photos: QuerySet[Photo, Any]) -> Iterator[tuple[Any, float]]:
     # Not a generator, so that a bad query is refused before the download starts.
     asked = Ranking.asked_in(request)
     matches = search.all_matches(asked.pop("q"), **asked)
-    return _scored(zip(matches.photo_ids, matches.scores.tolist(), strict=True))
+    return _scored(zip(matches.photo_ids, matches.scores.tolist(), strict=True), photos)
 
 
-def _scored(scores: Iterable[tuple[int, float]]) -> Iterator[tuple[Photo, float]]:
+def _scored(
+    scores: Iterable[tuple[int, float]], photos: QuerySet[Photo, Any]
+) -> Iterator[tuple[Any, float]]:
     for chunk in chunks(scores):
-        found = Photo.objects.in_bulk([id for id, _ in chunk])
+        found = {photo.id: photo for photo in photos.filter(id__in=[id for id, _ in chunk])}
         for id, score in chunk:
             if id in found and found[id].state in SEARCHABLE:
                 yield found[id], score
@@ -78,7 +82,7 @@ def _download(content: Iterator[bytes], name: str, content_type: str) -> Streami
     return StreamingHttpResponse(content, content_type=content_type, headers=headers)
 
 
-def _table(results: Iterable[tuple[Photo, float]]) -> Iterator[bytes]:
+def _table(results: Iterable[tuple[Any, float]]) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + _rows([[*COLUMNS, "score"]])  # without the mark, Excel garbles accents
     for chunk in chunks(results):
         yield _rows(
