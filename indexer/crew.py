@@ -9,6 +9,7 @@ from __future__ import annotations
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from importlib import metadata
 
 from django.conf import settings
 from django.db import connection
@@ -24,7 +25,9 @@ WORTH_A_START = 32  # photos for each process, which take as long as starting it
 
 class Crew:
     def __init__(self, *, background: bool = False, stop: threading.Event | None = None) -> None:
-        self._size = min(settings.THREADS, MOST_PROCESSES)
+        # Each process would put its own copy of the network on a GPU.
+        on_gpu = any(metadata.distributions(name="onnxruntime-gpu"))
+        self._size = 1 if on_gpu else min(settings.THREADS, MOST_PROCESSES)
         self._background = background
         self._lead = Worker(background=background, stop=stop)
         self._dismissed = threading.Event()
