@@ -13,7 +13,7 @@ from ontology.language.scanner import MAX_LENGTH, pieces
 from ontology.lexicon import Lexicon
 from ontology.logic import children, walk
 from ontology.ontology import Ontology
-from ontology.tree import Block, Concept, Like, Phrase
+from ontology.tree import Block, Concept, Like, Phrase, Preference
 
 MAX_WORDS = 2000
 MAX_LABELS = 100  # of one word
@@ -200,6 +200,8 @@ def _check_definition(text: str, tree: object) -> None:
             "A definition cannot name an example picture, which may be deleted. Teach a word from "
             "the picture instead: that keeps a copy, and the word can be used in definitions."
         )
+    if any(isinstance(node, Preference) for node in nodes):
+        raise QueryError("A definition cannot use “prefer:”, which only orders. Use “about:”.")
     grounds = [node for node in nodes if not children(node) and node != Block()]
     guessed = [node.text for node in grounds if isinstance(node, Phrase)]
     if len(guessed) == len(grounds) and "about:" not in text:

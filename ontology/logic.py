@@ -13,7 +13,10 @@ from ontology.tree import (
     Largest,
     Not,
     Or,
+    Phrase,
     Place,
+    Preference,
+    Query,
     Related,
     Shade,
     Size,
@@ -41,6 +44,13 @@ def join(connective: type[And[Any] | Or[Any] | Xor[Any]], parts: Iterable[Any]) 
 
 def conjuncts(node: Any) -> list[Any]:
     return [] if node is None else list(node.parts) if isinstance(node, And) else [node]
+
+
+def insisting(query: Query | None) -> Query | None:
+    """The query that requires what this one only prefers, if it prefers anything."""
+    parts = conjuncts(query)
+    required = [Block(Phrase(x.text)) if isinstance(x, Preference) else x for x in parts]
+    return None if required == parts else join(And, required)
 
 
 def leaves(node: Any) -> Iterator[Any]:

@@ -47,7 +47,7 @@ class Ontology:
         return read(text, self._language(lang), self.concepts, self.grammar, today)
 
     def _read_definition(self, text: str, concepts: Concepts) -> Query:
-        return read(text, ENGLISH, concepts, self.grammar).tree
+        return read(text, ENGLISH, concepts, self.grammar, defining=True).tree
 
     def write(self, tree: Query | Test | Noun) -> str:
         """English that reads back as `tree`, in any language. A test or a noun is a fragment."""

@@ -233,7 +233,16 @@ class Like:
     emphasis: Emphasis = Emphasis()
 
 
+@dataclass(frozen=True)
+class Preference:
+    """Puts first the photos that are nearest in meaning to `text`. It comes last in a query."""
+
+    text: str
+    # Those of its words that are not known things, if only some are: `rainy`, of `rainy street`.
+    stressed: str = field(default="", compare=False, repr=False)
+
+
 Query: TypeAlias = (
-    "Block | Count | Amount | Range | Taken | Field | Rating | Format | Like"
+    "Block | Count | Amount | Range | Taken | Field | Rating | Format | Like | Preference"
     " | And[Query] | Or[Query] | Xor[Query] | Not[Query]"
 )

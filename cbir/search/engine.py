@@ -18,7 +18,7 @@ from cbir.search.scoring.scorer import Scorer
 from cbir.words.store import current_ontology
 from indexer import jobs
 from ontology import Ontology
-from ontology.logic import conjuncts
+from ontology.logic import conjuncts, insisting
 from ontology.tree import Query
 
 NEAR_MISS = 0.25  # of the cut-off
@@ -60,6 +60,8 @@ def search(
     if tree and (provisional := [hit.photo.id for hit in hits if hit.provisional]):
         jobs.prioritise(provisional)
     written = {part: ontology.write(part) for part in {tree, *conjuncts(tree)} if part}
+    if matches and (strict := insisting(tree)):
+        notes.append(f"To keep only the closest, try `{ontology.write(strict)}`.")
     return Answer(
         count=len(matches),
         reading=written.get(tree, ""),

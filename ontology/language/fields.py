@@ -11,7 +11,7 @@ from ontology.language.notes import Notes
 from ontology.language.scanner import unquote
 from ontology.language.senses import roles_of
 from ontology.language.tokens import Token, spanning
-from ontology.tree import Field, Phrase
+from ontology.tree import Field, Phrase, Preference
 
 LITTLE_WORDS = {"PREPOSITION", "RELATION", "CONJUNCTION", "PHOTO"}
 
@@ -21,6 +21,8 @@ def field(token: Token, name: Any, text: str) -> Token:
         raise token.error(f"“{token.text.strip()}” needs a value after it.")
     if name == "about":
         return replace(token, tag="PHRASE", value=Phrase(text))
+    if name == "prefer":
+        return replace(token, tag="FACT", value=Preference(text))
     return replace(token, tag="FACT", value=Field(name, text))
 
 

@@ -8,7 +8,7 @@ from ontology.concepts import Concepts
 from ontology.english import EnglishWord
 from ontology.entries import NOUN, key_of
 from ontology.kinds import is_only_meaning
-from ontology.language.spelling import Speller
+from ontology.language.describing import Describer
 from ontology.language.tokens import END, LINK, Token, begins, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
 from ontology.tree import Field, Or, Phrase
@@ -23,8 +23,9 @@ LOOSE = f"(UNKNOWN | PLAIN | {DOING} | IGNORED)+"
 
 
 class Guesser:
-    def __init__(self, concepts: Concepts, speller: Speller) -> None:
-        self.concepts, self.speller, self.notes = concepts, speller, speller.notes
+    def __init__(self, concepts: Concepts, describer: Describer) -> None:
+        self.concepts, self.describer = concepts, describer
+        self.speller, self.notes = describer.speller, describer.notes
 
     def guess(self, tokens: list[Token]) -> list[Token]:
         """Each becomes a broader concept, a name, part of a phrase, or nothing."""
@@ -41,6 +42,7 @@ class Guesser:
             ("^ ABSENT CONJUNCTION | CONJUNCTION? (NO | NOT | WITHOUT)? ABSENT", self._absent),
             ("UNKNOWN", self._classify),
             (f"KIND (?={THING})", retag("PLAIN")),  # cherry blossoms need no tree
+            (f"PLAIN ((CONJUNCTION | COMMA) PLAIN){{1,4}} (?={THING})", self._adjectives),
             ("NAME", self._name),
             ("CAMERA", self._camera),
             (f"{DOING} {LINK} (?={END} | {LINK})", _phrasal),
@@ -76,6 +78,13 @@ class Guesser:
         sense = Sense(NOUN, word.kind_of, narrower=not word.loosely)
         return [replace(token, tag="KIND" if word.loosely else NOUN, value=sense)]
 
+    def _adjectives(self, run: list[Token]) -> list[Token]:
+        """An `old and rusty car` is one description, as a `red and white bus` is."""
+        both = all(x.tag == "COMMA" or x.value.value == "and" for x in run[1::2])
+        if both and all(map(self.speller.is_adjective, run[::2])):
+            return [spanning(run, "PLAIN", None)]
+        return run
+
     def _absent(self, run: list[Token]) -> list[Token]:
         [word] = (token for token in run if token.tag == "ABSENT")
         return self.notes.leave_out([word], word.value.value)
@@ -92,7 +101,10 @@ class Guesser:
         return [spanning(run, "FACT", Field("camera", maker))]
 
     def _skip_verb(self, run: list[Token]) -> list[Token]:
-        self.notes.leave_out(run)
+        if any(token.tag == "ACTION" for token in run):
+            self.describer.set_aside(spanning(run, "ACTION", None))
+        else:
+            self.notes.leave_out(run)
         return [spanning(run, "PREPOSITION", Sense("PREPOSITION", "and"))]
 
     def _phrase(self, run: list[Token]) -> list[Token]:
@@ -109,7 +121,10 @@ class Guesser:
             # `rain` goes by meaning too, so `heavy rain` would have to pass the same test twice.
             and not is_only_meaning(self.concepts.compile(token.value.name))
         ]
-        return [spanning(run, "PHRASE", Phrase(text)), *nouns]
+        phrase = spanning(run, "PHRASE", Phrase(text))
+        if all(token.tag != "KIND" for token in run):  # not every vehicle will do for a helicopter
+            self.describer.doubt(phrase)
+        return [phrase, *nouns]
 
 
 def _refuse(run: list[Token]) -> list[Token]:

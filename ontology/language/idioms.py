@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ontology.concepts import Concepts
 from ontology.entries import NOUN
 from ontology.kinds import FACE, GARMENT, PERSON, is_countable, is_scene, is_thing
-from ontology.language.notes import Notes
+from ontology.language.describing import Describer
 from ontology.language.quantities import Quantity
 from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spanning, text_of
 from ontology.lexicon import Sense
@@ -16,8 +16,8 @@ from ontology.tree import Block, Not, Related, Size
 
 
 class Idioms:
-    def __init__(self, concepts: Concepts, notes: Notes) -> None:
-        self.concepts, self.notes = concepts, notes
+    def __init__(self, concepts: Concepts, describer: Describer) -> None:
+        self.concepts, self.describer, self.notes = concepts, describer, describer.notes
 
     def resolve(self, tokens: list[Token]) -> list[Token]:
         counted = "QUANTITY? NOUN"
@@ -66,7 +66,7 @@ class Idioms:
         is_a = self.concepts.is_a
         if not (is_a(wearer.value.name, PERSON) and is_a(garment.value.name, GARMENT)):
             return run
-        self.notes.leave_out([garment])
+        self.describer.set_aside(garment)
         return [wearer, replace(word, value=Sense("PREPOSITION", "in")), *looks]
 
     def _size_of_a_place(self, run: list[Token]) -> list[Token]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 
 from ontology import english
 from ontology.entries import ENGLISH, NOUN, TOPIC, key_of
 from ontology.errors import QueryError
 from ontology.language import typos
 from ontology.language.notes import Notes
+from ontology.language.senses import roles_of
 from ontology.language.tokens import Token
 from ontology.lexicon import Lexicon, Sense
 
@@ -35,14 +38,27 @@ class Speller:
         return english.EnglishWord() if real else None
 
     def in_english(self, token: Token) -> str:
-        known = self.lang == ENGLISH or self._roles(key_of(token.text), ENGLISH)
-        return token.value.name if isinstance(token.value, Sense) and not known else token.text
+        if self.lang == ENGLISH or not isinstance(token.value, Sense):
+            return token.text
+        key = key_of(token.text)
+        if token.text.isascii() and token.value.role in self._roles(key, ENGLISH):
+            return token.text
+        # `niño` is searched for as a person and `comiendo` as `with`, but they say more.
+        fuller = (x for x in self._senses(key) if x.role in (TOPIC, "VERB"))
+        return next(fuller, token.value).name.partition(" or ")[0]  # `en` is `in or on`
+
+    def is_adjective(self, token: Token) -> bool:
+        word = self.english(key_of(token.text))
+        return bool(word and word.part == "a")
+
+    def topic(self, text: str) -> Sense | None:
+        return next((x for x in self._senses(key_of(text)) if x.role == TOPIC), None)
 
     def other_language(self, looked_up: list[Token]) -> str | None:
-        """That of the first word which is not English, but is a thing or a look elsewhere."""
+        """That of the first word which is not English, but is a thing, look or season elsewhere."""
         for token in self._strange(looked_up):
             for lang in self.lexicon.tables:
-                if self._roles(token.value, lang) & TELLING:
+                if self._roles(token.value, lang) & {*TELLING, "SEASON"}:
                     name = self.lexicon.languages.get(lang, f"“{lang}”")
                     self.notes.add(f"Read this as {name}, because of “{token.text}”.")
                     return lang
@@ -55,13 +71,19 @@ class Speller:
             raise self.refusal(strange[0])
         # Capitals mark a name only where other words go without.
         marked = any(token.text.islower() for token in tokens)
-        mended = {token.start: self._mend(token, marked) for token in strange}
+        trailing = self._after_nouns(looked_up)
+        mended = {x.start: self._mend(x, marked, x.start in trailing) for x in strange}
         return [new for token in tokens for new in mended.get(token.start, [token])]
 
     def _strange(self, looked_up: list[Token]) -> list[Token]:
         return [t for t in looked_up if t.tag == "UNKNOWN" and not self.english(t.value)]
 
-    def _mend(self, token: Token, capitals_count: bool) -> list[Token]:
+    def _after_nouns(self, looked_up: list[Token]) -> set[int]:
+        """Where another language has its adjectives. With no word list, any may well be real."""
+        pairs = pairwise(looked_up) if self.lang != ENGLISH else ()
+        return {word.start for noun, word in pairs if NOUN in roles_of(noun)}
+
+    def _mend(self, token: Token, capitals_count: bool, describes: bool) -> list[Token]:
         word = token.value
         if len(token.text) == 1 and unicodedata.category(token.text) == "So":
             if not (meant := self._emoji(token.text)):
@@ -71,6 +93,8 @@ class Speller:
         doubtful = meant is None or (token.start > 0 and len(word) <= SHORT)
         if doubtful and capitals_count and _could_be_a_name(token.text):
             return [token.retagged("NAME")]
+        if meant is None and describes:
+            return self.notes.leave_out([token], "is not in the vocabulary")
         if meant is None:
             raise self.refusal(token)
         self.notes.read_as(token.text, f"“{meant}”")
@@ -79,9 +103,12 @@ class Speller:
         ]
 
     def _roles(self, key: str, lang: str | None = None) -> set[str]:
+        return {sense.role for sense in self._senses(key, lang)}
+
+    def _senses(self, key: str, lang: str | None = None) -> Sequence[Sense]:
         words = key.split()
         length, senses, _ = self.lexicon.longest(words, lang or self.lang)
-        return {sense.role for sense in senses if length == len(words)}
+        return senses if length == len(words) else ()
 
     def _emoji(self, symbol: str) -> str | None:
         """By its name in Unicode, such as `dog face` or `beach with umbrella`."""

@@ -27,6 +27,7 @@ from ontology.tree import (
     Or,
     Phrase,
     Place,
+    Preference,
     Range,
     Rating,
     Related,
@@ -79,6 +80,8 @@ class Writer:
                 return self._taken(node)
             case Field(name, text):
                 return _field(name, text)
+            case Preference(text):
+                return _field("prefer", text)
             case Rating(low, high):
                 return f"rating:{low}" if low == high else f"rating:{low}-{high}"
             case Format(shape):

@@ -79,7 +79,17 @@ def test_an_empty_answer_offers_the_wider_searches_that_have_photos(page):
 def test_a_query_that_a_note_suggests_is_a_link(page):
     page.goto("/?q=kitten")
     page.get_by_role("list", name="Notes").get_by_role("link").click()
-    expect(search_box(page)).to_have_value('cat about:"kitten"')
+    expect(search_box(page)).to_have_value("cat and about:kitten")
+
+
+def test_an_empty_answer_does_not_offer_to_keep_only_its_preference(page):
+    page.goto("/?q=happy+cat+and+giraffe")
+    wider = page.get_by_role("list", name="Wider searches")
+    expect(wider.get_by_role("link", name="Drop")).to_have_text(["Drop giraffe 1"])
+    page.goto("/?q=happy+giraffe")
+    expect(page.get_by_role("list", name="Notes")).to_contain_text("happy")
+    page.wait_for_load_state("networkidle")
+    expect(wider.get_by_role("link", name="Drop")).to_have_count(0)
 
 
 def test_what_matched_is_outlined_in_the_grid(page):

@@ -68,7 +68,7 @@ def test_words_about_time(reading, text, meaning):
     in june 2 dogs → taken in June and exactly 2 dogs
     may I see dogs → dog
     taken at night → night
-    christmas tree → trees and about:"christmas tree"
+    christmas tree → trees and prefer:"christmas tree"
     5 year old → about:"5 year old"
     """,
 )

@@ -95,6 +95,7 @@ SCRAPS = [
     *("2", "20%", "2019", "3.5", "0", "5th", "9" * 30, "25/12/2020", "'19", "90s", "like:1"),
     *("name:x", "🐶", "elefant", "dog", "dogs", "man", "mum's", "sky", "beach", "running"),
     *("Paris", "and", "or", "not", "in", "with", "it", "red", "left"),
+    *("old", "kids", "niña", "dress", "prefer:x"),
 ]
 words = st.sampled_from(SCRAPS) | st.sampled_from(KEYWORDS) | st.sampled_from(LABELS)
 sentences = st.lists(words, min_size=1, max_size=8).map(" ".join)

@@ -1,5 +1,8 @@
+import pytest
+
 from ontology import Ontology
 from ontology.entries import ENGLISH
+from ontology.errors import QueryError
 from ontology.lexicon import Lexicon
 from ontology.turtle import read_turtle
 from tests.ontology.tables import table
@@ -10,7 +13,9 @@ from tests.ontology.tables import table
     """
     fotos de mis perros en la playa → dogs on the beach
     un coche rojo y dos camiones azules → red car and 2 blue trucks
-    niños jugando en la nieve → kids playing in the snow
+    niños jugando en la nieve → child playing in snow
+    pizza deliciosa → delicious pizza
+    navidad → christmas
     gato encima de la mesa → cat above table
     perro a la izquierda → dog on the left
     perro a la izquierda de un gato → dog left of cat
@@ -70,3 +75,10 @@ def test_a_spanish_word_comes_before_a_make_of_camera(reading):
 
 def test_an_english_reading_keeps_its_meaning_where_adjectives_follow_nouns(ontology):
     assert ontology.read("dog inside orange", "es").tree == ontology.read("dog inside orange").tree
+
+
+def test_an_adjective_that_is_not_known_does_not_spoil_the_query(reading, notes):
+    assert reading("perro juguetón en la playa") == "dog and beach"
+    assert "Left out “juguetón”" in notes("perro juguetón en la playa")
+    with pytest.raises(QueryError, match="correa"):
+        reading("perro sin correa")

@@ -82,6 +82,7 @@ def test_a_word_that_no_detector_owns_can_be_given_a_meaning(define, found, name
         ("loop", {"definition": "loop and dog"}, "circular: loop → loop"),
         ("ghost", {}, "nothing that can be seen"),
         ("ghost", {"definition": "serenity"}, 'about:"serenity"'),
+        ("ghost", {"definition": "dog prefer:old"}, "only orders"),
         ("ghost", {"definition": "dog and"}, "must follow"),
         ("ghost", {"definition": "like:uAb3"}, "Teach a word from the picture"),
         ("fido", {"definition": "like:7", "parents": ["dog"]}, "Teach a word from the picture"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -13,7 +13,7 @@ from cbir.search.index.snapshot import Index
 from cbir.search.likeness import corrections, lessons
 from cbir.search.likeness.comparison import Comparison
 from cbir.search.likeness.judges import Probe
-from cbir.search.likeness.scanning import scan_all
+from cbir.search.likeness.scanning import FAINT, scan, scan_all
 from cbir.search.likeness.tables import having_vectors
 from cbir.words.store import current_ontology
 from indexer.vision.evidence import SPACES
@@ -54,14 +54,27 @@ class Likeness:
 
     def phrase(self, text: str) -> Floats:
         """For every row of the index, the probability that the words describe it."""
+        return self.described([text], np.arange(self.index.size), FAINT)
+
+    def described(
+        self, texts: Sequence[str], rows: Rows, floor: float, prior: Floats | None = None
+    ) -> Floats:
+        """The same by the texts' mean log odds, with `rows`, `floor` and `prior` as in `score`."""
         from indexer.vision import phrases
 
-        best = Probe(*phrases.probe(text))
-        scores = self._probed([best])
-        if best.space != SPACES["content"]:
-            waiting = self.index.live & ~having_vectors(self.index, best.space)
+        def judged(probes: Iterable[phrases.Probe]) -> Floats:
+            spaces, weights, biases = zip(*probes, strict=True)
+            mean = Probe(spaces[0], np.mean(weights, axis=0), sum(biases) / len(biases))
+            scores, exact = scan(self.index, mean, rows, floor, prior)
+            self._exact &= exact
+            return scores
+
+        best = [phrases.probe(text) for text in texts]
+        scores = judged(best)
+        if (space := best[0].space) != SPACES["content"]:
+            waiting = (self.index.live & ~having_vectors(self.index, space)).take(rows)
             if waiting.any():  # for the study, which gives them the model's vector
-                np.copyto(scores, self._probed([Probe(*phrases.soft_probe(text))]), where=waiting)
+                np.copyto(scores, judged(map(phrases.soft_probe, texts)), where=waiting)
         return scores
 
     def taught(self, label: str) -> Floats:

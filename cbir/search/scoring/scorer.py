@@ -19,6 +19,7 @@ from cbir.search.likeness import Likeness
 from cbir.search.scoring import counting, looks, soft
 from cbir.search.scoring.lookups import Lookups
 from cbir.search.scoring.nouns import alternatives, can_be_counted, can_be_placed, subject_of
+from cbir.search.scoring.preferring import FAINTEST, preferred
 from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.relations import Pairs
 from cbir.search.scoring.sighted import sighted
@@ -76,6 +77,8 @@ class Scorer:
                 return soft.within(self.lookups.measured(measure, rows), low, high, RANGE_DOUBT)
             case tree.Like():
                 return self.likeness.score(query, rows, floor)
+            case tree.Preference():
+                return self._all([query], rows, floor)
             case _:
                 return self.lookups.holds(query).take(rows).astype(np.float32)
 
@@ -148,6 +151,10 @@ class Scorer:
         for part in sorted(parts, key=_cost):
             if isinstance(part, tree.Like):  # which shortlists, so it must know who else is ahead
                 scores *= self.likeness.score(part, rows.take(kept), floor, prior=scores)
+            elif isinstance(part, tree.Preference):
+                texts = [part.text, part.stressed or part.text]
+                fits = self.likeness.described(texts, rows.take(kept), FAINTEST, prior=scores)
+                scores = preferred(scores, fits)
             else:
                 scores *= self.score(part, rows.take(kept), floor)
             passed = np.flatnonzero(scores >= max(floor, IMPOSSIBLE))
@@ -239,6 +246,8 @@ def _cost(query: Query) -> int:
             return max(map(_cost, parts))
         case tree.Like():
             return 4
+        case tree.Preference():  # which must know what all the rest has scored
+            return 5
     return 2
 
 

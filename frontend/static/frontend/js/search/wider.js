@@ -19,7 +19,9 @@ export function widerSearches(answer, q, nearMisses) {
 }
 
 function choices(parts, q) {
-  const droppable = parts.length > 1 && parts.length <= MOST_PARTS ? parts : [];
+  // A preference loses no photos, and comes last.
+  const required = parts.filter((part) => !part.startsWith("prefer:"));
+  const droppable = required.length > 1 && required.length <= MOST_PARTS ? required : [];
   const without = droppable.map((part, index) => ({ label: ["Drop ", el("strong", {}, part)], q: allOf(parts.toSpliced(index, 1)) }));
   // Meaning knows nothing of dates, fields or absences.
   const isDescription = /^[\p{L}' ]+$/u.test(q) && !/\b(taken|no|not)\b/.test(allOf(parts));
