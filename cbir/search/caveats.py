@@ -8,6 +8,7 @@ from cbir.search.scoring.nouns import can_be_counted, can_be_placed
 from cbir.search.scoring.witnesses import CLASSIFIER, THOROUGH, witnesses
 from indexer.vision.evidence import MOST_COUNTED
 from ontology import tree
+from ontology.logic import conjuncts
 from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
 
@@ -18,7 +19,7 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
                 yield from caveats(part)
         case Not(part) | Related(_, part):
             if isinstance(part, Block) and part.noun and _only_if_prominent(part.noun):
-                yield f"“{_name(part.noun)}” is often missed, unless it is the main subject."
+                yield _often_missed(part.noun)
             yield from caveats(part)
         case tree.Count(Block(noun) as block) | tree.Amount(Block(noun) as block):
             if noun and not can_be_placed(noun):
@@ -35,6 +36,17 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
                     "so what is asked of it may hold of any part of the photo."
                 )
             yield from caveats(test)
+
+
+def excuses(query: Query | None) -> Iterator[str]:
+    """Why an answer may be empty though the library has such a photo."""
+    for part in conjuncts(query):
+        if isinstance(part, Block) and part.noun and _only_if_prominent(part.noun):
+            yield _often_missed(part.noun)
+
+
+def _often_missed(noun: Noun) -> str:
+    return f"“{_name(noun)}” is often missed, unless it is the main subject."
 
 
 def _found_once(noun: Noun) -> bool:

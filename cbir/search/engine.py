@@ -9,7 +9,7 @@ import numpy as np
 from cbir.search import browsing, publisher
 from cbir.search.answers import Answer, Hit
 from cbir.search.cards import cards
-from cbir.search.caveats import caveats
+from cbir.search.caveats import caveats, excuses
 from cbir.search.explaining import explain as explanations
 from cbir.search.explaining import matching_regions
 from cbir.search.likeness import uploads
@@ -60,7 +60,9 @@ def search(
     if tree and (provisional := [hit.photo.id for hit in hits if hit.provisional]):
         jobs.prioritise(provisional)
     written = {part: ontology.write(part) for part in {tree, *conjuncts(tree)} if part}
-    if matches and (strict := insisting(tree)):
+    if not matches:
+        notes += () if near_misses else excuses(tree)
+    elif strict := insisting(tree):
         notes.append(f"To keep only the closest, try `{ontology.write(strict)}`.")
     return Answer(
         count=len(matches),
