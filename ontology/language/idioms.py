@@ -27,6 +27,7 @@ class Idioms:
             (f"NOUN CONJUNCTION LOOK* NOUN VERB* ({LINK} MUTUAL | RELATION $)", _pair),
             (f"NOUN (VERB | {LINK} | UNKNOWN)+ MUTUAL", _each_other),
             ("NOUN PREPOSITION LOOK+ NOUN (?!NOUN)", self._dressed),
+            ("^ LOOK NOUN $", self._unworn),
             (f"NOUN NOUN (?={END} | {LINK})", _animal_face),
             ("LOOK NOUN (?!NOUN)", self._size_of_a_place),
             ("NOUN FREE", _free_of),
@@ -68,6 +69,15 @@ class Idioms:
             return run
         self.describer.set_aside(garment)
         return [wearer, replace(word, value=Sense("PREPOSITION", "in")), *looks]
+
+    def _unworn(self, run: list[Token]) -> list[Token]:
+        """A `blue shirt` is found only where it is the subject, but is usually on somebody."""
+        look, garment = run
+        trait = isinstance(look.value, Sense) and look.value.value
+        if trait and self.concepts.is_a(garment.value.name, GARMENT):
+            worn = f"person in a {look.value.name} {garment.value.name}"
+            self.notes.add(f"To find it on someone, try `{worn}`.")
+        return run
 
     def _size_of_a_place(self, run: list[Token]) -> list[Token]:
         """A `small kitchen` is not one that takes up little of the photo."""

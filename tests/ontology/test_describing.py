@@ -67,6 +67,12 @@ def test_what_is_asked_for_outright_is_still_required(reading, notes, text, mean
     assert "come first" not in notes(text)
 
 
+def test_a_garment_on_its_own_suggests_its_wearer(reading, notes):
+    assert reading("red dress") == "red dress"
+    assert reading(notes("red dress").split("`")[1]).startswith("person in red and prefer:")
+    assert notes("red bus") == notes("large dress") == ""
+
+
 def test_a_word_that_cannot_order_is_said_to_be_left_out(notes):
     assert "Left out “dress”" in notes("no woman in a red dress")
 

@@ -3,7 +3,7 @@
 import { el, icon } from "../lib/dom.js";
 import { changed } from "./history.js";
 
-const SUGGESTED = /`([^`]*about:[^`]+)`/;
+const SUGGESTED = /(?<=try )`([^`]+)`(?=\.$)/;
 
 export function noteItem(note) {
   const pieces = note.split(SUGGESTED).map((text, index) => (index % 2 ? el("a", { href: changed({ q: text }) }, text) : text));
