@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from indexer import catalogue
+from indexer import catalogue, thumbnails
 from indexer.errors import PhotoChanged, UnreadablePhoto
 from indexer.models import File, Job, Photo, Stage
 
@@ -13,7 +13,7 @@ def original(photo: Photo) -> Path:
     """Raises `PhotoOffline`, or `OSError` if the file goes while it is being checked."""
     for file in catalogue.reachable_files(photo):
         is_upload = photo.external_id is not None  # which only cbir writes, having decoded it
-        if is_upload or _is_untouched(file) or _shows(file, photo):
+        if is_upload or (not file.paired and (_is_untouched(file) or _shows(file, photo))):
             return file.location
     raise PhotoChanged(f"{photo.path} has changed. Try again once it has been indexed anew.")
 
@@ -31,7 +31,9 @@ def _shows(file: File, photo: Photo) -> bool:
     from indexer.decoding import opened
 
     try:
-        with opened(file.location) as picture:
+        with thumbnails.decoding, opened(file.location) as picture:
+            if picture.digest == photo.digest:  # which decodes nothing
+                return True
             return photo.content is not None and picture.content_digest == photo.content.digest
     except UnreadablePhoto:
         return False

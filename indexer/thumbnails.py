@@ -19,7 +19,7 @@ from indexer.models import Photo
 SIZES = {"small": 512, "large": 2048}  # the long side
 LARGE_KEPT_DAYS = 30
 
-_decoding = threading.Semaphore(2)  # a page asks for dozens at once, and each may take a gigabyte
+decoding = threading.Semaphore(2)  # a page asks for dozens at once, and each may take a gigabyte
 
 
 def folder(size: str) -> Path:
@@ -45,7 +45,7 @@ def thumbnail(photo: Photo, size: str = "small") -> Path:
     if exists(digest, size):
         return location(digest, size)
     try:
-        with _decoding, opened(catalogue.original(photo)) as picture:
+        with decoding, opened(catalogue.original(photo)) as picture:
             # Not `digest`, since the file may have been edited since it was indexed.
             current, image = picture.content_digest, picture.render(SIZES[size])
     except PhotoOffline:

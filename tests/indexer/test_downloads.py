@@ -42,3 +42,12 @@ def test_an_upload_is_its_replacement_at_once(library):
     library.index()
     uploads.add("one", "a.jpg", jpeg(2))
     assert download().read_bytes() == jpeg(2)
+
+
+def test_a_raw_file_that_was_never_read_does_not_stand_in(library):
+    library.write("a.jpg", jpeg(1))
+    library.write("a.cr2", b"a diary")
+    library.index()
+    library.write("a.jpg", jpeg(2))
+    with pytest.raises(PhotoChanged):
+        download()
