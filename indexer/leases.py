@@ -26,17 +26,18 @@ def unfinished(through: Stage = Stage.STUDY) -> QuerySet[Job]:
     return Job.objects.filter(offline=False, stage__lte=through)
 
 
-def claimable(through: Stage = Stage.STUDY) -> QuerySet[Job]:
-    """In the order of work: every glance before any study."""
+def claimable(through: Stage = Stage.STUDY, *, shared: bool = False) -> QuerySet[Job]:
+    """In the order of work: every glance before any study. Suspects wait for a whole machine."""
     reclaim()
     if Library.get().paused:
         return Job.objects.none()
-    return unfinished(through).filter(lease=None).order_by("stage", "rank", "photo")
+    waiting = unfinished(through).filter(lease=None)
+    return (waiting.exclude(suspect=True) if shared else waiting).order_by("stage", "rank", "photo")
 
 
 def claim(through: Stage, threads: int, sharers: int = 1) -> tuple[Lease, list[Job]] | None:
     """The next batch: jobs of one stage, or one suspect. It leaves some for the other `sharers`."""
-    queue = claimable(through)
+    queue = claimable(through, shared=sharers > 1)
     if not queue.exists():
         return None
     with locked():

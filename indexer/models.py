@@ -167,7 +167,7 @@ class Job(models.Model):
         Lease, models.SET_NULL, null=True, related_name="jobs", db_index=False
     )
     offline = models.BooleanField(default=False)  # it waits for its file to come back
-    suspect = models.BooleanField(default=False)  # its batch crashed, so it now runs alone
+    suspect = models.BooleanField(default=False)  # runs alone: its batch crashed, or it is vast
     attempts = models.SmallIntegerField(default=0)  # crashes while it ran alone
 
     class Meta:

@@ -30,6 +30,7 @@ def backlog() -> Backlog:
     to_glance = waiting.get(Stage.GLANCE, 0)
     to_study = to_glance + waiting.get(Stage.STUDY, 0)
     held = list(Lease.objects.filter(expires__gt=Now()))
+    # A crew holds several leases, but its pace is that of the whole.
     workers = {(lease.machine, lease.pid) for lease in held}
     seconds = _seconds(library.pace, to_glance, to_study)
     return Backlog(

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import connections
 from PIL import Image
 
@@ -43,6 +44,7 @@ class Work:
 
     error: IndexerError | None = None
     edited: bool = False  # since its glance, which has to be done again first
+    needs_room: bool = False  # more memory than a worker may take while it shares the machine
     digest: str = ""
     is_copy: bool = False  # of a photo that has been read already
     content: str = ""  # its digest
@@ -70,6 +72,7 @@ class Reader:
 
     def __init__(self, cores: int, *, keep_thumbnails: bool) -> None:
         self._cores = threading.Semaphore(cores)
+        self._sharing = cores < settings.THREADS
         self._keep_thumbnails = keep_thumbnails
         self._clerk = ThreadPoolExecutor(1)  # so that all threads share one database connection
         self._begun: dict[tuple[str, ...], Work] = {}
@@ -94,6 +97,9 @@ class Reader:
 
     def _for_glance(self, work: Work, take_core: Callable[[], object]) -> Image.Image | None:
         with opened(work.file.location) as picture:
+            if self._sharing and picture.is_vast:
+                work.needs_room = True
+                return None
             work.digest = picture.digest
             if work.digest != work.photo.digest and work.photo.external_id is None:
                 work.is_copy = (None,) in self._ask(EXTERNAL_IDS, work.digest)

@@ -29,6 +29,8 @@ def record(lease_id: int, batch: list[Work], seconds: float) -> None:
                 _mark_offline(work.file)
             elif work.error:
                 filing.fail(work.photo.id, str(work.error))
+            elif work.needs_room:
+                Job.objects.filter(pk=work.photo.id).update(suspect=True)
             elif work.edited:
                 jobs.enqueue([work.photo.id])
             elif _left_its_copies(work):

@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import psutil
 from django.conf import settings
@@ -22,6 +23,13 @@ RENEWAL = 3  # seconds between renewals of the lease
 IDLE_LIFE = 60  # seconds that a child with nothing to do keeps its models in memory
 BATCHES_A_CHILD = 2000  # so that no leak in a decoder can add up
 FALSE_STARTS = 3
+
+
+class Share(NamedTuple):
+    """A worker's part of its machine."""
+
+    threads: int
+    sharers: int  # the workers that have the machine between them
 
 
 class Died(Exception):
@@ -99,12 +107,9 @@ class Worker:
         self._child: Child | None = None
         self._false_starts = 0
 
-    def step(self, through: Stage = Stage.STUDY, sharers: int = 1) -> bool:
-        """Do one batch, if there is one. Raises `IndexerError` when this machine cannot index.
-
-        `sharers` is how many workers have this machine's cores between them.
-        """
-        threads = settings.THREADS // sharers
+    def step(self, through: Stage = Stage.STUDY, share: Share | None = None) -> bool:
+        """Do one batch, if there is one. Raises `IndexerError` when this machine cannot index."""
+        threads, sharers = share or Share(settings.THREADS, 1)
         with storage_errors():
             claimed = leases.claim(through, threads, sharers)
             if not claimed:
@@ -126,9 +131,9 @@ class Worker:
         return True
 
     def close(self) -> None:
-        if self._child:
-            self._child.kill()
-            self._child = None
+        process, self._child = self._child, None
+        if process:
+            process.kill()
 
     def _work(self, lease: Lease, stage: Stage, threads: int, *, suspect: bool) -> None:
         self._child = process = self._child or Child(self._setup)

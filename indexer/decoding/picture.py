@@ -70,7 +70,7 @@ def opened(source: Path | bytes) -> Iterator[Picture]:
             file = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
             stack.enter_context(file)
             picture = Picture(file, path)
-            if picture.pixels > VAST_PIXELS:
+            if picture.is_vast:
                 stack.enter_context(_vast)
             stack.callback(picture.close)
             yield picture
@@ -136,9 +136,8 @@ class Picture:
             self._raw.close()
 
     @property
-    def pixels(self) -> int:
-        """How many there are to decode."""
-        return math.prod(self._header.size if self._header else self.size)
+    def is_vast(self) -> bool:
+        return math.prod(self._header.size if self._header else self.size) > VAST_PIXELS
 
     @cached_property
     def digest(self) -> str:

@@ -5,7 +5,7 @@ import signal
 import psutil
 import pytest
 
-from indexer.crew import WORTH_A_START
+from indexer.crew import WORTH_A_START, Crew
 from tests.indexer.pictures import jpeg
 from tests.indexer.processes import is_dead, rows, running, status, until
 from tests.library import cbir
@@ -56,3 +56,16 @@ def test_an_interruption_stops_them_all_and_blames_no_photo(photos, tmp_path):
         assert all(map(is_dead, children))
 
     assert rows(data, "SELECT 1 FROM indexer_job WHERE suspect OR lease_id IS NOT NULL") == []
+
+
+@pytest.mark.parametrize("cores", [1, 2, 10, 20])
+def test_every_core_is_in_some_share(settings, cores):
+    settings.THREADS = cores
+    assert sum(share.threads for share in Crew()._shares) == cores
+
+
+def test_missing_models_give_one_message_however_many_meet_it(photos, tmp_path):
+    nowhere = {"CBIR_MODEL_CACHE": str(tmp_path / "cache"), "CBIR_MODEL_SOURCE": str(tmp_path)}
+    done = cbir(tmp_path / "data", "index", photos, check=False, CBIR_THREADS="2", **nowhere)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert status(tmp_path / "data")["pending"] == PHOTOS

@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.db.models import F
 from PIL import Image
 
-from indexer import catalogue, jobs, leases, recording, scanning, sql
+from indexer import batch, catalogue, jobs, leases, recording, scanning, sql
 from indexer.decoding.jpeg import Jpeg
 from indexer.errors import IndexerError
 from indexer.models import Job, Lease, Photo, Stage
@@ -223,3 +223,15 @@ def test_a_file_is_read_once_it_may_be(five, monkeypatch):
         five.index()
     assert "read access" in Photo.objects.get(state="failed").error
     assert five.index() == {"glance": 1, "near": 1, "far": 1}
+
+
+def test_a_vast_picture_waits_until_its_worker_has_the_whole_machine(five, monkeypatch, settings):
+    settings.THREADS = 2
+    monkeypatch.setattr("indexer.decoding.picture.VAST_PIXELS", 100 * 100)
+    five.write("0 vast.jpg", encode(picture(size=(200, 200))))
+    scanning.scan()
+    while claimed := leases.claim(Stage.GLANCE, 1, sharers=2):
+        batch.run(claimed[0].id, 1, lambda: None, remote=False)
+        leases.release(claimed[0])
+    assert five.runs == {"glance": 5}
+    assert five.index(Stage.GLANCE) == {"glance": 1}
