@@ -13,13 +13,8 @@ LEFT, RIGHT = (0.05, 0.4, 0.3, 0.7), (0.7, 0.4, 0.95, 0.7)
 TOP, BOTTOM = (0, 0, 1, 0.45), (0, 0.55, 1, 1)
 
 
-@pytest.fixture(autouse=True, params=["as written", "compiled"])
-def loops(request, monkeypatch):
-    monkeypatch.setattr("cbir.search.index.loops._compiling", request.param == "compiled")
-
-
 @pytest.fixture
-def library(db):
+def library(db, either_way):
     def dog(box):
         return region("object:dog", box)
 

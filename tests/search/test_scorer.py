@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbir.search import publisher
-from cbir.search.index import loops
 from cbir.search.ranking import Matches
 from cbir.search.scoring.scorer import Scorer
 from cbir.words.store import shipped
@@ -74,9 +73,7 @@ def random_photo(chance):
     return list({each.box: each for each in things}.values())
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch, compiled):
-    monkeypatch.setattr(loops, "_compiling", compiled)
+def test_it_agrees_with_the_obvious_scorer_at_every_cut_off(db, monkeypatch, either_way):
     monkeypatch.setattr("cbir.search.index.finding.SEEK_COST", 2)
     monkeypatch.setattr("cbir.search.scoring.scorer.STRIDE", 32)
     monkeypatch.setattr("cbir.search.index.building.COMMON", 0.6)

@@ -57,7 +57,8 @@ def _seek(
     for nth, row in enumerate(rows):
         start, stop = by_row[row - first_row], by_row[row - first_row + 1]
         most += stop - start
-        lasts[nth] = values[stop - 1]  # into the cache, while no branch holds the processor back
+        # Never read: this only fetches them into the cache, many at once, as the next loop cannot.
+        lasts[nth] = values[stop - 1]
     slots, ids, beliefs = (
         np.empty(most, np.intp),
         np.empty(most, np.intp),

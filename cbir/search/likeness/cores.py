@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from django.conf import settings
+
 T = TypeVar("T")
 
-CORES = min(os.cpu_count() or 1, 4)
+CORES = min(settings.THREADS, 4)
 
 _helpers = ThreadPoolExecutor(CORES)
 
