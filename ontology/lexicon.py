@@ -78,6 +78,12 @@ class Lexicon:
         match = self.longest(key.split(), lang)
         return match.senses if match.key == key else ()
 
+    def native(self, key: str, lang: str) -> Sequence[Sense]:
+        """What the words can mean in `lang` alone, in any inflection."""
+        words = key.split()
+        match = self._longest(words, lang)
+        return match.senses if match.length == len(words) else ()
+
     def stems(self, word: str, lang: str) -> list[str]:
         """The word itself, then each word that it could be an inflection of."""
         rules = self.endings.get(lang, ())

@@ -103,7 +103,7 @@ class Describer:
     def _in_english(self, words: list[Token]) -> str:
         """As near as may be to how they were typed."""
         if self.speller.lang != ENGLISH:
-            words = rewrite(words, ("NOUN UNKNOWN", self._adjective_first))
+            words = rewrite(words, ("NOUN UNKNOWN", self._adjective_first), ("NOUN LOOK", _swap))
         said = [self.speller.in_english(words[0])]
         for before, word in pairwise(words):
             if self.speller.lang == ENGLISH and (before, word) in pairwise(self.typed):
@@ -113,6 +113,10 @@ class Describer:
 
     def _adjective_first(self, run: list[Token]) -> list[Token]:
         return run[::-1] if self.speller.is_adjective(run[-1]) else run
+
+
+def _swap(run: list[Token]) -> list[Token]:
+    return run[::-1]
 
 
 def _among(tokens: list[Token], run: list[Token]) -> list[Token]:

@@ -14,6 +14,9 @@ from ontology.language.tokens import END, LINK, Token, drop, retag, rewrite, spa
 from ontology.lexicon import Sense
 from ontology.tree import Block, Not, Related, Size
 
+TALL = "tall"
+BESIDE = Sense("PREPOSITION", "and")  # relates nothing
+
 
 class Idioms:
     def __init__(self, concepts: Concepts, describer: Describer) -> None:
@@ -29,7 +32,8 @@ class Idioms:
             ("NOUN PREPOSITION LOOK+ NOUN (?!NOUN)", self._dressed),
             ("^ LOOK NOUN $", self._unworn),
             (f"NOUN NOUN (?={END} | {LINK})", _animal_face),
-            ("LOOK NOUN (?!NOUN)", self._size_of_a_place),
+            ("LOOK+ NOUN NOUN", self._plural_ends_a_name),
+            (f"LOOK+ NOUN (?!NOUN) | NOUN LOOK+ (?={END} | {LINK} | FACT)", self._real_size),
             ("NOUN FREE", _free_of),
             ("(?<!RELATION) (?<!PREPOSITION) IT", drop),  # ready to throw it
             ("CONJUNCTION NOT? « PREPOSITION » IT", retag("RELATION")),  # and riding it
@@ -79,11 +83,25 @@ class Idioms:
             self.notes.add(f"To find it on someone, try `{worn}`.")
         return run
 
-    def _size_of_a_place(self, run: list[Token]) -> list[Token]:
-        """A `small kitchen` is not one that takes up little of the photo."""
-        look, noun = run
-        sized = isinstance(look.value, Sense) and isinstance(self.concepts.test(look.value), Size)
-        return [look.retagged("PLAIN"), noun] if sized and is_scene(self._block(noun)) else run
+    def _plural_ends_a_name(self, run: list[Token]) -> list[Token]:
+        """The bus of `red city bus` is red, but not the city of `red buildings downtown`."""
+        *looks, noun, place = run
+        if not noun.value.plural or any(is_thing(self._block(x)) for x in (noun, place)):
+            return run
+        return [*looks, noun, Token("PREPOSITION", BESIDE, "", noun.end), place]
+
+    def _real_size(self, run: list[Token]) -> list[Token]:
+        """A `small kitchen` may fill the photo, and a row of `tall buildings` be wide."""
+        [block] = (self._block(token) for token in run if token.tag == NOUN)
+
+        def is_unseen(word: Token) -> bool:
+            if word.tag != "LOOK" or not isinstance(word.value, Sense):
+                return False
+            if word.value.name == TALL:
+                return not is_thing(block)
+            return is_scene(block) and isinstance(self.concepts.test(word.value), Size)
+
+        return [word.retagged("PLAIN") if is_unseen(word) else word for word in run]
 
     def _seen_from_the_object(self, run: list[Token]) -> list[Token]:
         """A `table with a cat under it` is above the cat."""

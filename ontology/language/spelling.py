@@ -41,7 +41,7 @@ class Speller:
         if self.lang == ENGLISH or not isinstance(token.value, Sense):
             return token.text
         key = key_of(token.text)
-        if token.text.isascii() and token.value.role in self._roles(key, ENGLISH):
+        if token.text.isascii() and token.value in self._senses(key, ENGLISH):
             return token.text
         # `niño` is searched for as a person and `comiendo` as `with`, but they say more.
         fuller = (x for x in self._senses(key) if x.role in (TOPIC, "VERB"))
@@ -56,13 +56,28 @@ class Speller:
 
     def other_language(self, looked_up: list[Token]) -> str | None:
         """That of the first word which is not English, but is a thing, look or season elsewhere."""
-        for token in self._strange(looked_up):
-            for lang in self.lexicon.tables:
-                if self._roles(token.value, lang) & {*TELLING, "SEASON"}:
+        strange = self._strange(looked_up)
+        for lang in self.lexicon.tables:
+            for token in strange + self._look_alikes(looked_up, lang):
+                if self._roles(key_of(token.text), lang) & {*TELLING, "SEASON"}:
                     name = self.lexicon.languages.get(lang, f"“{lang}”")
                     self.notes.add(f"Read this as {name}, because of “{token.text}”.")
                     return lang
         return None
+
+    def _look_alikes(self, looked_up: list[Token], lang: str) -> list[Token]:
+        """English has each word of `hombre con sombrero`. One could be a loan, but not several."""
+        if self.lang != ENGLISH or lang == ENGLISH:
+            return []
+        alike = []
+        for token in looked_up:
+            if token.tag not in ("SENSES", "UNKNOWN"):
+                continue
+            if not (native := self.lexicon.native(key_of(token.text), lang)):
+                return []
+            if token.tag == "UNKNOWN" or (NOUN in roles_of(token) and native != token.value):
+                alike.append(token)
+        return alike if alike[1:] else []
 
     def mend(self, tokens: list[Token], looked_up: list[Token]) -> list[Token]:
         """The tokens, with each word that is neither known nor English replaced, or refused."""

@@ -18,6 +18,7 @@ RENAMED = {
     "pole": "long pole",
     "reel": "fishing reel",
     "rule": "ruler",
+    "sombrero": "Mexican hat",
     "sorrel": "sorrel horse",
     "vault": "vaulted ceiling",
     "wing": "airplane wing",

@@ -190,3 +190,23 @@ def test_a_widened_word_on_its_own_suggests_a_narrower_query(reading, notes):
 def test_a_slip_is_corrected_and_noted(reading, notes, text, meaning, noted):
     assert reading(text) == meaning
     assert noted in notes(text)
+
+
+@table(
+    "text, meaning",
+    """
+    carriage → horse cart
+    railway carriage → passenger car
+    sombrero → hat
+    hay → hay bale
+    cocina pequeña → kitchen and prefer:"small kitchen"
+    small white kitchen → white kitchen and prefer:"small white kitchen"
+    tall buildings downtown → building and city and prefer:"tall buildings downtown"
+    white buildings downtown → white building and city
+    tall giraffe → vertical giraffe
+    vertical building → vertical building
+    perro pequeño → dog, size at most 5%
+    """,
+)
+def test_a_word_has_the_sense_that_people_mean(reading, text, meaning):
+    assert reading(text) == reading(meaning) == meaning

@@ -82,3 +82,29 @@ def test_an_adjective_that_is_not_known_does_not_spoil_the_query(reading, notes)
     assert "Left out “juguetón”" in notes("perro juguetón en la playa")
     with pytest.raises(QueryError, match="correa"):
         reading("perro sin correa")
+
+
+@table(
+    "text, meaning",
+    """
+    el mar → sea
+    mesa con agua → table and water
+    hay un perro en la playa → dog and beach
+    un sombrero negro → black hat
+    """,
+)
+def test_a_spanish_word_wins_over_an_english_look_alike(reading, notes, text, meaning):
+    assert reading(text) == reading(text, "es") == meaning
+    assert "Read this as Spanish" in notes(text)
+
+
+def test_one_loan_word_does_not_make_a_query_spanish(notes):
+    for text in ("a margarita", "pizza margarita", "mesa and arena"):
+        assert "Spanish" not in notes(text)
+
+
+def test_no_name_hides_a_spanish_word(ontology):
+    lexicon = ontology.concepts.lexicon
+    for name in ontology.concepts.entries:
+        meanings = {sense.name for sense in lexicon.tables["es"].get(name.lower(), ())}
+        assert not meanings or name in meanings
