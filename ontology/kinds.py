@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ontology.logic import children
-from ontology.tree import And, Block, Concept, Count, Or, Phrase
+from ontology.tree import And, Block, Concept, Count, Noun, Or, Phrase
 
 # The few concepts that the language itself has rules for.
 PERSON, ANIMAL, FACE, CLOTHING, GARMENT = "person", "animal", "face", "clothing", "garment"
@@ -36,6 +36,17 @@ def is_scene(query: Any) -> bool:
     )
 
 
+def is_found_if_prominent(noun: Noun | None) -> bool:
+    """Whether only the classifier knows it, which names the main subject of a photo."""
+    if not isinstance(noun, Concept) or noun.definitions:
+        return False
+    return _kinds(noun.detectors + noun.narrower) == {"imagenet"}
+
+
+def is_only_a_scene(concept: Concept) -> bool:
+    return not concept.definitions and _kinds(concept.detectors + concept.narrower) == {"scene"}
+
+
 def goes_by_meaning(node: Any) -> bool:
     """Whether a phrase is any part of it, however deep in definitions."""
     parts = node.definitions if isinstance(node, Concept) else children(node)
@@ -48,13 +59,17 @@ def is_only_meaning(concept: Concept) -> bool:
     return not (concept.detectors or concept.narrower) and all(phrases)
 
 
+def _kinds(labels: tuple[str, ...]) -> set[str]:
+    return {label.partition(":")[0] for label in labels}
+
+
 def _evidence(query: Any) -> set[str]:
     """The kinds of label that locate the subject: its own if it has any, or else the rest."""
     match query:
         case Block(None):
             return {"segment"}
         case Block(Concept(detectors=own, narrower=narrower, definitions=definitions)):
-            kinds = {label.partition(":")[0] for label in own or narrower}
+            kinds = _kinds(own or narrower)
             defined = set().union(*map(_evidence, definitions))
             return kinds or (defined & SCENERY) or defined  # a beach may be told by a surfboard
         case Count(low=low) if low > 0:

@@ -49,7 +49,7 @@ def conjuncts(node: Any) -> list[Any]:
 def insisting(query: Query | None) -> Query | None:
     """The query that requires what this one only prefers, if it prefers anything."""
     parts = conjuncts(query)
-    required = [Block(Phrase(x.text)) if isinstance(x, Preference) else x for x in parts]
+    required = [Block(Phrase(x.words)) if isinstance(x, Preference) else x for x in parts]
     return None if required == parts else join(And, required)
 
 

@@ -6,6 +6,7 @@ Shares of the photo, such as sizes and boxes, run from 0 to 1, with the origin a
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -13,6 +14,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 
 T_co = TypeVar("T_co", covariant=True)
 Box: TypeAlias = tuple[float, float, float, float]
+SOUGHT = re.compile(r"\*([^*]+)\*")
 
 
 # Connectives join queries, tests, or the blocks on the far side of a relation.
@@ -240,6 +242,12 @@ class Preference:
     text: str
     # Those of its words that are not known things, if only some are: `rainy`, of `rainy street`.
     stressed: str = field(default="", compare=False, repr=False)
+    # The known things that the text has between asterisks, which their detectors look for too.
+    sought: tuple[Concept, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def words(self) -> str:
+        return SOUGHT.sub(r"\1", self.text)
 
 
 Query: TypeAlias = (

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cbir.search.scoring.nouns import can_be_counted, can_be_placed
-from cbir.search.scoring.witnesses import CLASSIFIER, THOROUGH, witnesses
+from cbir.search.scoring.witnesses import THOROUGH, witnesses
 from indexer.vision.evidence import MOST_COUNTED
 from ontology import tree
+from ontology.kinds import is_found_if_prominent
 from ontology.logic import conjuncts
 from ontology.tree import And, Block, Concept, Not, Noun, Or, Query, Related, Test, Xor
 
@@ -18,7 +19,7 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
             for part in parts:
                 yield from caveats(part)
         case Not(part) | Related(_, part):
-            if isinstance(part, Block) and part.noun and _only_if_prominent(part.noun):
+            if isinstance(part, Block) and part.noun and is_found_if_prominent(part.noun):
                 yield _often_missed(part.noun)
             yield from caveats(part)
         case tree.Count(Block(noun) as block) | tree.Amount(Block(noun) as block):
@@ -41,7 +42,7 @@ def caveats(node: Query | Test | None) -> Iterator[str]:
 def excuses(query: Query | None) -> Iterator[str]:
     """Why an answer may be empty though the library has such a photo."""
     for part in conjuncts(query):
-        if isinstance(part, Block) and part.noun and _only_if_prominent(part.noun):
+        if isinstance(part, Block) and part.noun and is_found_if_prominent(part.noun):
             yield _often_missed(part.noun)
 
 
@@ -51,15 +52,6 @@ def _often_missed(noun: Noun) -> str:
 
 def _found_once(noun: Noun) -> bool:
     return isinstance(noun, Concept) and not (can_be_counted(noun) or witnesses(noun).of(*THOROUGH))
-
-
-def _only_if_prominent(noun: Noun) -> bool:
-    """The classifier names a photo's main subject, which is seldom the hat that someone wears."""
-    return (
-        isinstance(noun, Concept)
-        and not noun.definitions
-        and witnesses(noun).by_kind.keys() == {CLASSIFIER}
-    )
 
 
 def _name(noun: Noun) -> str:

@@ -8,12 +8,13 @@ Other stages say which words are in doubt. Here they are weighed a clause at a t
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, zip_longest
 
 from ontology.concepts import Concepts
 from ontology.entries import ENGLISH, NOUN
 from ontology.kinds import is_only_meaning
+from ontology.language.details import details, is_often_missed, without_detail
 from ontology.language.preferences import preference, without
 from ontology.language.spelling import Speller
 from ontology.language.tokens import Token, rewrite
@@ -52,7 +53,8 @@ class Describer:
     def describe(self, tree: Query, tokens: list[Token]) -> Query:
         """The tree that was built from the tokens, with its doubtful words only preferred."""
         widened = [word for word in self.typed if self.is_told_by_meaning(word)]
-        if not (self._phrases or self._unseen or widened):
+        minor = (x for x in tokens if x.tag == NOUN and is_often_missed(x.value, self.concepts))
+        if not (self._phrases or self._unseen or widened or any(minor)):
             return tree
         descriptions = []
         for clause in self._clauses():
@@ -60,12 +62,15 @@ class Describer:
                 continue
             phrases = [x for x in _among(self._phrases, clause) if _describes(x, things, clause)]
             tree, phrases = _loosened(tree, phrases)
+            tree, missed = self._without_details(tree, things, tokens)
             vague = [x for x in clause if _covers(phrases, x) and not _among(things, [x])]
             vague += [x for x in clause if _covers(self._unseen, x)]
             vague += [x for x in widened if _among(things, [x])]
+            vague += [x for x in clause if _covers(missed, x)]
             if vague:
-                descriptions.append(self._in_english(_telling(clause, tokens, phrases)))
-                self._note(vague, clause, descriptions[-1])
+                words = _telling(clause, tokens, phrases)
+                descriptions.append(self._in_english(words, sought=missed))
+                self._note(vague, clause, self._in_english(words))
                 self._unseen = [x for x in self._unseen if not _among([x], clause)]
         self.leave_out()
         if not descriptions:
@@ -78,6 +83,20 @@ class Describer:
         """Whether it is a narrower word that meaning can pick out, as it can a `child`."""
         topic = word.tag == NOUN and word.value.narrower and self.speller.topic(word.text)
         return bool(topic and topic.value == ORDERS)
+
+    def _without_details(
+        self, tree: Query, things: list[Token], tokens: list[Token]
+    ) -> tuple[Query, list[Token]]:
+        """The tree without the details that it can spare, and which they are."""
+        missed = []
+        for noun in details(things, tokens, self.concepts):
+            rest = without_detail(tree, noun.value)
+            if rest and noun.value not in walk(rest):
+                tree = rest
+                missed.append(noun)
+                links = (x for x in tokens if x.tag in LINKS and x.start < noun.start)
+                self.notes.withdraw([*links][-1:])
+        return tree, missed
 
     def _clauses(self) -> Iterator[list[Token]]:
         """The runs of words between connectives, but for those that follow a negation."""
@@ -100,15 +119,16 @@ class Describer:
         runs = (list(run) for is_vague, run in groupby(clause, vague.__contains__) if is_vague)
         self.notes.only_orders(map(self._in_english, runs), description)
 
-    def _in_english(self, words: list[Token]) -> str:
-        """As near as may be to how they were typed."""
+    def _in_english(self, words: list[Token], sought: Sequence[Token] = ()) -> str:
+        """As near as may be to how they were typed, with those that are `sought` marked."""
         if self.speller.lang != ENGLISH:
             words = rewrite(words, ("NOUN UNKNOWN", self._adjective_first), ("NOUN LOOK", _swap))
         said = [self.speller.in_english(words[0])]
         for before, word in pairwise(words):
             if self.speller.lang == ENGLISH and (before, word) in pairwise(self.typed):
                 said += LITTLE_WORDS.findall(self.text, before.end, word.start)
-            said.append(self.speller.in_english(word))
+            english = self.speller.in_english(word)
+            said.append(f"*{english}*" if _covers(sought, word) else english)
         return " ".join(" ".join(said).lower().split()).replace(" ,", ",")
 
     def _adjective_first(self, run: list[Token]) -> list[Token]:
@@ -123,7 +143,7 @@ def _among(tokens: list[Token], run: list[Token]) -> list[Token]:
     return [token for token in tokens if run[0].start <= token.start <= run[-1].start]
 
 
-def _covers(spans: list[Token], word: Token) -> bool:
+def _covers(spans: Sequence[Token], word: Token) -> bool:
     return any(span.start <= word.start and word.end <= span.end for span in spans)
 
 

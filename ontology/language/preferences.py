@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ontology.concepts import Concepts
@@ -10,12 +10,12 @@ from ontology.entries import ENGLISH, NOUN, key_of
 from ontology.kinds import is_only_meaning
 from ontology.language.tokens import Token
 from ontology.logic import join, walk
-from ontology.tree import And, Or, Preference, Query
+from ontology.tree import SOUGHT, And, Concept, Or, Preference, Query
 
 
 def preference(text: str, concepts: Concepts) -> Preference:
     """Every street is much like a `rainy street`, so the words that name no thing are stressed."""
-    words, rest = key_of(text).split(), []
+    words, rest = key_of(Preference(text).words).split(), []
     named = False
     while words:
         length, senses, _ = concepts.lexicon.longest(words, ENGLISH)
@@ -25,7 +25,15 @@ def preference(text: str, concepts: Concepts) -> Preference:
             rest += words[: length or 1]
         named |= known
         words = words[length or 1 :]
-    return Preference(text, " ".join(rest) if named else "")
+    return Preference(text, " ".join(rest) if named else "", tuple(_sought(text, concepts)))
+
+
+def _sought(text: str, concepts: Concepts) -> Iterator[Concept]:
+    for marked in SOUGHT.findall(text):
+        words = key_of(marked).split()
+        length, senses, _ = concepts.lexicon.longest(words, ENGLISH)
+        if length == len(words):
+            yield from [concepts.compile(x.name) for x in senses if x.role == NOUN][:1]
 
 
 def without(node: Any, unwanted: Callable[[Any], bool]) -> Any:

@@ -80,9 +80,9 @@ def test_what_loses_nothing_needs_no_note(reading, notes, text, meaning):
     qr code → about:"qr code" → by meaning
     a nice and large dog → dog, size at least 20% → “nice”
     mum's car → car → “mum's”
-    person with a hat on → person close to hat → “on”
+    person with a hat on → person and prefer:"person with a *hat*" → “on”
     boat with wires above it → boat and prefer:"boat with wires" → “above”
-    dog behind a fence → dog close to fence → “behind”
+    dog behind a car → dog close to car → “behind”
     sunset over the sea → sunset and sea → “over” as “and”
     man and woman → at least 2 people → “man and woman”
     cat, mum and dad or dog → (cat and at least 2 people) or dog → “mum and dad”

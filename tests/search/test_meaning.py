@@ -181,13 +181,13 @@ def test_a_speck_is_less_surely_red_than_a_large_thing(db):
 
 
 def test_relying_on_a_fine_class_in_passing_is_noted(library):
-    for query in ("person with a hat", "person and no hat"):
+    for query in ("person near a hat", "person and no hat"):
         assert "“hat” is often missed" in search(query).notes[-1]
     assert search("flamingo").notes == search("person with a dog").notes == []
 
 
 def test_an_empty_answer_names_the_word_that_is_often_missed(library):
-    assert "“cabinet” is often missed" in search("kitchen with cabinets").notes[-1]
+    assert "“cabinet” is often missed" in search("kitchen and cabinets").notes[-1]
 
 
 def test_facets_narrow_the_results(library):

@@ -60,3 +60,14 @@ def test_none_is_lost_where_likeness_is_estimated(monkeypatch):
 
 def test_there_may_be_nothing_to_order():
     assert names("sleeping zebra") == []
+
+
+def test_a_detail_that_is_seen_comes_first_and_is_not_required():
+    fenced = region("object:giraffe", p=0.9), region("imagenet:n03930313", p=0.7)
+    unlike = -unit(phrases.soft_probe("giraffe behind a fence").weights)
+    add_photo("fenced", *fenced, vectors={SPACES["content"]: unlike})
+    answer = search("giraffe behind a fence")
+    assert answer.count == 4
+    assert answer.hits[0].photo.name == names(answer.reading)[0] == "fenced"
+    assert "*" not in answer.notes[-1]
+    assert names("giraffe and fence") == ["fenced"]

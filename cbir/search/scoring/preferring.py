@@ -18,3 +18,10 @@ def preferred(scores: Floats, fits: Floats) -> Floats:
     weights = np.sqrt(np.maximum(fits, np.float32(FAINTEST)))
     lowered: Floats = np.minimum(scores, KEPT + np.maximum(scores - KEPT, 0) * weights)
     return lowered
+
+
+def with_sightings(fits: Floats, sightings: list[Floats]) -> Floats:
+    """A detector that sees a hat is a better guide than meaning, which only fills in behind it."""
+    seen = np.mean(sightings, axis=0, dtype=np.float32)
+    both: Floats = seen + (1 - seen) * KEPT * fits
+    return both

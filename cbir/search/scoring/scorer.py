@@ -19,7 +19,7 @@ from cbir.search.likeness import Likeness
 from cbir.search.scoring import counting, looks, soft
 from cbir.search.scoring.lookups import Lookups
 from cbir.search.scoring.nouns import alternatives, can_be_counted, can_be_placed, subject_of
-from cbir.search.scoring.preferring import FAINTEST, preferred
+from cbir.search.scoring.preferring import FAINTEST, preferred, with_sightings
 from cbir.search.scoring.regions import Regions, best_of
 from cbir.search.scoring.relations import Pairs
 from cbir.search.scoring.sighted import sighted
@@ -152,14 +152,19 @@ class Scorer:
             if isinstance(part, tree.Like):  # which shortlists, so it must know who else is ahead
                 scores *= self.likeness.score(part, rows.take(kept), floor, prior=scores)
             elif isinstance(part, tree.Preference):
-                texts = [part.text, part.stressed or part.text]
-                fits = self.likeness.described(texts, rows.take(kept), FAINTEST, prior=scores)
-                scores = preferred(scores, fits)
+                scores = self._ordered(part, rows.take(kept), scores)
             else:
                 scores *= self.score(part, rows.take(kept), floor)
             passed = np.flatnonzero(scores >= max(floor, IMPOSSIBLE))
             scores, kept = scores.take(passed), kept.take(passed)
         return _spread(scores, kept, len(rows))
+
+    def _ordered(self, preference: tree.Preference, rows: Rows, scores: Floats) -> Floats:
+        texts = [preference.words, preference.stressed or preference.words]
+        fits = self.likeness.described(texts, rows, FAINTEST, prior=scores)
+        if sightings := [self.lookups.detected(noun, rows) for noun in preference.sought]:
+            fits = with_sightings(fits, sightings)
+        return preferred(scores, fits)
 
     def _quantity(self, query: tree.Count | tree.Amount, rows: Rows, floor: float) -> Floats:
         noun, kept = query.block.noun, np.arange(len(rows))
