@@ -91,7 +91,7 @@ def run(listener: socket.socket, names: list[str]) -> None:
     stop = threading.Event()
     threading.Thread(target=publisher.follow, args=(stop,), daemon=True).start()
     gc.freeze()  # or a full collection, amid some search, would walk all that was imported
-    gc.set_threshold(20_000)  # a page of results makes thousands of objects, and no cycles
+    gc.set_threshold(10_000)  # a page of results makes thousands of objects, and frees them itself
     server.run()
     stop.set()
 

@@ -30,6 +30,8 @@ class Ontology:
         self.concepts = Concepts(entries, lexicon, self._read_definition)
         # A search writes its parts again for each photo that it explains, and for each page.
         self._written = lru_cache(maxsize=1024)(self._write)
+        # Writing reads its text back, and often that is just what was typed.
+        self._readings = lru_cache(maxsize=8)(self._read)
 
     @staticmethod
     @cache
@@ -44,7 +46,10 @@ class Ontology:
 
     def read(self, text: str, lang: str = ENGLISH, today: date | None = None) -> Reading:
         """`lang` is a language tag, such as `es-MX`. English is understood in every language."""
-        return read(text, self._language(lang), self.concepts, self.grammar, today)
+        return self._readings(text, self._language(lang), today or date.today())
+
+    def _read(self, text: str, lang: str, today: date) -> Reading:
+        return read(text, lang, self.concepts, self.grammar, today)
 
     def _read_definition(self, text: str, concepts: Concepts) -> Query:
         return read(text, ENGLISH, concepts, self.grammar, defining=True).tree

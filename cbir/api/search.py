@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urlencode
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,6 +16,7 @@ from cbir import search
 from cbir.api import monitoring
 from cbir.api.access import Viewers
 from cbir.api.inputs import MAX_LIMIT, MAX_OFFSET, Flag, Ranking, Signing, is_empty_form
+from cbir.api.json import Renderer
 from cbir.api.links import Links
 from cbir.api.serializers import AnswerSerializer, FacetSerializer, Output, Picture
 from cbir.words.store import current_ontology
@@ -39,7 +41,7 @@ class SearchView(APIView):
     permission_classes = [Viewers]
 
     @extend_schema(operation_id="search", parameters=[SearchInput], responses=AnswerSerializer)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         """Find the photos that match a query, best first."""
         return _answer(request, SearchInput.asked_in(request))
 
@@ -48,7 +50,7 @@ class SearchView(APIView):
         request={"multipart/form-data": SearchByExample},
         responses=AnswerSerializer,
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Find photos like the images sent, which also match `q`. Images are kept briefly."""
         asked = SearchByExample.asked_in(request)
         # Either would pass for a search for everything.
@@ -61,7 +63,7 @@ class SearchView(APIView):
         return _answer(request, asked)
 
 
-def _answer(request: Request, asked: dict[str, Any]) -> Response:
+def _answer(request: Request, asked: dict[str, Any]) -> HttpResponse:
     options = {name: value for name, value in asked.items() if name not in ("q", "sign_for")}
     with monitoring.timed_search():
         answer = search.search(asked["q"], **options)
@@ -71,7 +73,9 @@ def _answer(request: Request, asked: dict[str, Any]) -> Response:
         following = asked | {"offset": end, "facets": False}
         given = {name: value for name, value in following.items() if value is not False}
         context["next"] = f"{links.origin}{request.path}?{urlencode(given)}"
-    return Response(AnswerSerializer(answer, context=context).data)
+    # A `Response` is in a cycle with its view, and would leave a page of objects to the collector.
+    body = Renderer().render(AnswerSerializer(answer, context=context).data)
+    return HttpResponse(body, content_type=Renderer.media_type)
 
 
 class TopicSerializer(FacetSerializer):

@@ -1,8 +1,10 @@
+import gc
 from datetime import UTC, datetime
 
 import pytest
 
 from cbir.api.serializers import AnswerSerializer, HitSerializer, PhotoSerializer
+from cbir.search.answers import Hit
 from tests.library import add_photo, region
 
 SEARCH = "/api/v1/search/"
@@ -119,3 +121,13 @@ def test_a_result_has_the_declared_fields_and_agrees_with_its_photo(viewer, libr
     assert list(answer) == list(AnswerSerializer().fields)
     assert list(hit) == list(HitSerializer().fields)
     assert all(hit[name] == photo[name] for name in PhotoSerializer().fields)
+
+
+def test_an_answer_is_freed_without_waiting_for_the_collector(viewer, library):
+    gc.collect()
+    gc.disable()
+    try:
+        assert viewer.get(SEARCH, {"q": "dog"}).json()["results"]
+        assert not [each for each in gc.get_objects() if type(each) is Hit]
+    finally:
+        gc.enable()

@@ -21,7 +21,7 @@ HOT = (
     *("region.twin", "region.box", f"vector.{SPACES['content']}"),
 )
 HEAP = 96 * 2**20  # what a heavy search needs
-MOST_RESIDENT = 2.6e9  # bytes
+MOST_RESIDENT = 2.75e9  # bytes
 
 
 def ready_heap() -> None:
