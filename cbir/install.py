@@ -11,6 +11,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from cbir.renames import follow_renames
+
 NETWORK_FILE_SYSTEMS = {
     *("afpfs", "afs", "ceph", "cifs", "davfs", "glusterfs", "lustre", "nfs", "nfs4"),
     *("rclone", "s3fs", "smb3", "smbfs", "sshfs", "webdav"),
@@ -27,6 +29,7 @@ def prepare() -> None:
             _keep_private()
             if _is_behind():
                 call_command("migrate", verbosity=0)
+            follow_renames()
     except OSError as error:
         raise click.ClickException(
             f"The data folder {settings.DATA_DIR} cannot be written: {error.strerror}."
