@@ -19,7 +19,7 @@ from ontology.language.scanner import MAX_LENGTH
 from ontology.language.writer import Writer
 from ontology.lexicon import Lexicon, Sense
 from ontology.logic import TESTS, leaves
-from ontology.tree import Block, Concept, Noun, Phrase, Query, Test
+from ontology.tree import Block, Concept, Like, Noun, Phrase, Query, Test
 
 
 class Ontology:
@@ -62,7 +62,7 @@ class Ontology:
         """Plain English, unless reading it back shows that it would be misunderstood."""
         text = Writer(self.concepts).write(tree)
         fragment = all(isinstance(leaf, (*TESTS, Concept, Phrase)) for leaf in leaves(tree))
-        one_word = isinstance(tree, Block) and not tree.test
+        one_word = isinstance(tree, Like) or (isinstance(tree, Block) and not tree.test)
         if fragment or one_word or len(text) > MAX_LENGTH:
             return text
         explicit = Writer(self.concepts, explicit=True).write

@@ -100,7 +100,11 @@ def widened(vectors: NDArray[np.float16]) -> Floats:
     halves = np.ascontiguousarray(vectors).view(np.uint16)
     floats = np.empty(vectors.shape, np.float32)
     source, destination = faiss.swig_ptr(halves), faiss.swig_ptr(floats)
+    # Its threads would gain nothing here, and then spin on the cores that searches need.
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)  # for the calling thread alone
     faiss.fp16_to_fp32(halves.size, source, destination)  # type: ignore[attr-defined]
+    faiss.omp_set_num_threads(threads)
     return floats
 
 

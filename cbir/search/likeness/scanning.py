@@ -8,17 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.loops import loop
 from cbir.search.index.picking import leaders
 from cbir.search.index.snapshot import Index
 from cbir.search.likeness.cores import shared_out
 from cbir.search.likeness.judges import REGIONS, Judge, Probe
-from cbir.search.likeness.tables import Judged, table, tables_of
+from cbir.search.likeness.tables import Judged, tables, tables_of
 from indexer.vision.arrays import sigmoid
 
 EXACT_UP_TO = 50_000  # vectors in a library
@@ -34,14 +35,14 @@ class Scan(NamedTuple):
 
 def is_exact(index: Index, judge: Judge, photos: int) -> bool:
     """Whether judging so many photos exactly takes no longer than estimating would."""
-    vectors = (len(table(segment, judge.space).owners) for segment in index.segments)
+    vectors = (len(each.owners) for each in tables(index, judge.space))
     return photos <= _room(judge) or sum(vectors) <= EXACT_UP_TO
 
 
 def estimated(index: Index, judge: Judge, floor: float) -> Judged:
     """Every photo that may reach the floor."""
-    tables = (table(segment, judge.space) for segment in index.segments)
-    jobs = [partial(each.estimated, judge, log_odds(floor)) for each in tables]
+    least = log_odds(floor)
+    jobs = [each.estimating(judge, least) for each in tables(index, judge.space)]
     return _joined(zip(index.starts, shared_out(jobs), strict=False))
 
 
@@ -125,6 +126,16 @@ def _among(index: Index, rows: Rows, found: Judged) -> tuple[Rows, Floats]:
     """The position in `rows`, and the odds, of each photo that was found and is one of them."""
     if len(rows) == index.size:
         return found
-    slots = rows.searchsorted(found.rows)
-    kept = np.flatnonzero(rows.take(slots, mode="clip") == found.rows)
-    return slots.take(kept), found.odds.take(kept)
+    slots, kept = _in_both(rows, found.rows)
+    return slots, found.odds.take(kept)
+
+
+@loop
+def _in_both(a: Rows, b: Rows) -> tuple[Rows, Rows]:
+    """Where two rising arrays hold the same values."""
+    in_a, in_b = np.empty(len(b), np.intp), np.empty(len(b), np.intp)
+    i = j = kept = 0
+    while i < len(a) and j < len(b):
+        in_a[kept], in_b[kept], x, y = i, j, a[i], b[j]
+        i, j, kept = i + int(x <= y), j + int(y <= x), kept + int(x == y)
+    return in_a[:kept], in_b[:kept]

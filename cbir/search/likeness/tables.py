@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cbir.search.index import vectors
 from cbir.search.index.columns import Floats, Rows
+from cbir.search.index.loops import loop
 from cbir.search.index.picking import runs
 from cbir.search.index.segment import Segment
 from cbir.search.index.snapshot import Index, split
@@ -64,25 +65,32 @@ class Table:
 
     def estimated(self, judge: Judge, least: float) -> Judged:
         """Estimates for the photos that may have odds of `least` or more."""
+        return self.estimating(judge, least)()
+
+    def estimating(self, judge: Judge, least: float) -> Callable[[], Judged]:
+        """The same, prepared so far that what is left hardly needs the GIL."""
         if f"{self._name}.codes" not in self._columns:
             odds = self.odds(judge, np.arange(len(self.owners)))
             items = np.flatnonzero(odds >= least)
-            return self._by_photo(items, odds.take(items))
+            return partial(self._by_photo, items, odds.take(items))
         index, centroids = self._codes
         weights = vectors.padded(judge.weights, index.d)
         # FAISS turns a radius into 16 bits unchecked, so it must be one that codes can add up to.
-        terms = np.einsum("dkm,dm->km", centroids, weights.reshape(-1, len(centroids)).T.copy())
-        worst, best = float(terms.min(axis=0).sum()), float(terms.max(axis=0).sum())
+        worst, best = _extremes(centroids, weights.reshape(len(centroids), -1))
         radius = min(max(judge.radius(least, best), worst + 1e-3 * (best - worst)), best)
-        _, products, items = index.range_search(weights[None], radius)
-        return self._by_photo(items, judge.odds(products))
+
+        def search() -> Judged:
+            _, products, items = index.range_search(weights[None], radius)
+            return self._by_photo(items, judge.odds(products))
+
+        return search
 
     @cached_property
     def _codes(self) -> tuple[Any, Floats]:
         import faiss
 
         index: Any = faiss.deserialize_index(self._columns[f"{self._name}.codes"])
-        return index, np.ascontiguousarray(vectors.centroids(index.pq).T)
+        return index, vectors.centroids(index.pq)
 
     def _by_photo(self, items: Rows, odds: Floats) -> Judged:
         if self._one_each:
@@ -92,22 +100,47 @@ class Table:
         return Judged(rows.take(firsts), np.maximum.reduceat(odds, firsts))
 
 
+@loop
+def _extremes(centroids: Floats, weights: Floats) -> tuple[float, float]:
+    """The least and the greatest product that any code can have with the weights."""
+    worst = best = 0.0
+    for part in range(len(centroids)):
+        least, most = np.inf, -np.inf
+        for value in range(centroids.shape[1]):
+            term = 0.0
+            for axis in range(centroids.shape[2]):
+                term += centroids[part, value, axis] * weights[part, axis]
+            least, most = min(least, term), max(most, term)
+        worst, best = worst + least, best + most
+    return float(worst), float(best)
+
+
 _tables: WeakKeyDictionary[Segment, dict[str, Table]] = WeakKeyDictionary()
+_lists: WeakKeyDictionary[Index, dict[str, list[Table]]] = WeakKeyDictionary()
 _opening = threading.Lock()
 
 
 def table(segment: Segment, space: str) -> Table:
     with _opening:
-        tables = _tables.setdefault(segment, {})
-        if space not in tables:
-            tables[space] = Table(segment, space)
-        return tables[space]
+        own = _tables.setdefault(segment, {})
+        if space not in own:
+            own[space] = Table(segment, space)
+        return own[space]
+
+
+def tables(index: Index, space: str) -> list[Table]:
+    """Each segment's."""
+    listed = _lists.setdefault(index, {})
+    if space not in listed:
+        listed[space] = [table(segment, space) for segment in index.segments]
+    return listed[space]
 
 
 def tables_of(index: Index, space: str, rows: Rows) -> Iterator[tuple[int, Table, Rows]]:
     """For each segment that has any of `rows`: its number, its table, and those rows within it."""
+    each = tables(index, space)
     for i, part in split(rows, index.starts):
-        yield i, table(index.segments[i], space), rows[part] - index.starts[i]
+        yield i, each[i], rows[part] - index.starts[i]
 
 
 def vectors_at(index: Index, space: str, rows: Rows) -> Floats:
