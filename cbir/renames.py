@@ -8,7 +8,7 @@ from __future__ import annotations
 from django.db import transaction
 
 from cbir.judgements.models import Judgement
-from cbir.words.models import Word
+from cbir.words.models import Revision, Word
 
 RENAMED = {"hay": "hay bale", "sombrero": "Mexican hat"}
 
@@ -24,6 +24,7 @@ def follow_renames() -> None:
         children = [each for each in words if former in each.parents]
         if word or children or corrections.exists():
             with transaction.atomic():
+                Revision.renew()
                 Word.objects.filter(name=former).update(name=name)
                 corrections.update(word=name)
                 for child in children:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from cbir.renames import follow_renames
 from cbir.search import publisher
 from indexer import backup, report
 from indexer.storage import storage_errors
@@ -17,5 +18,6 @@ from indexer.storage import storage_errors
 def command(file: Path, replace: bool) -> None:
     backup.restore(file, replace=replace)
     with storage_errors():
+        follow_renames()
         publisher.rebuild()
     click.echo("\n".join(report.summary()))

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import uuid
+
 from django.db import models
 
 from ontology.entries import Entry, Label
@@ -41,3 +43,7 @@ class Revision(models.Model):
     """One row, whose stamp changes with the words. Writing it first also makes editors queue."""
 
     stamp = models.UUIDField()
+
+    @classmethod
+    def renew(cls) -> None:
+        cls.objects.update_or_create(pk=1, defaults={"stamp": uuid.uuid4()})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -48,7 +47,7 @@ def own_words() -> dict[str, Entry]:
 @contextmanager
 def _editing() -> Iterator[dict[str, Entry]]:
     with transaction.atomic():
-        Revision.objects.update_or_create(pk=1, defaults={"stamp": uuid.uuid4()})
+        Revision.renew()
         before = own_words()
         after = dict(before)
         yield after

@@ -13,8 +13,8 @@ from ontology.concepts import Concepts
 from ontology.kinds import ANIMAL, CLOTHING, GARMENT, PERSON, is_found_if_prominent, is_only_a_scene
 from ontology.language.preferences import without
 from ontology.language.tokens import Token
-from ontology.logic import conjuncts, join
-from ontology.tree import And, Block, Concept, Count, Or, Related
+from ontology.logic import conjuncts, join, walk
+from ontology.tree import And, Block, Concept, Count, Or, Place, Related
 
 FOOD = "food"
 # Kinds that the classifier names whatever is beside them.
@@ -50,7 +50,9 @@ def without_detail(node: Any, detail: Concept) -> Any:
 
     def is_it(part: Any) -> bool:
         other = part.other if isinstance(part, Related) else part
-        return isinstance(other, Block) and other.noun == detail
+        if not (isinstance(other, Block) and other.noun == detail):
+            return False
+        return not any(isinstance(x, Place) for x in walk(other))  # which meaning knows nothing of
 
     match node:
         case And(parts) | Or(parts):

@@ -22,6 +22,7 @@ SHORT = 5  # a name of so few letters is often one slip from a word, as `Wii` is
 # The roles of words that say something by themselves, as `the` and `never` do not.
 TELLING = {NOUN, "LOOK", TOPIC}
 JOINING = {"CONJUNCTION", "PREPOSITION"}
+LITTLE = {*JOINING, "FILLER", "RELATION", "WITHOUT"}
 
 
 class Speller:
@@ -69,15 +70,16 @@ class Speller:
         """English has each word of `hombre con sombrero`. One could be a loan, but not several."""
         if self.lang != ENGLISH or lang == ENGLISH:
             return []
-        alike = []
+        alike, is_phrase = [], False
         for token in looked_up:
             if token.tag not in ("SENSES", "UNKNOWN"):
                 continue
             if not (native := self.lexicon.native(key_of(token.text), lang)):
                 return []
+            is_phrase |= any(sense.role in LITTLE for sense in native)
             if token.tag == "UNKNOWN" or (NOUN in roles_of(token) and native != token.value):
                 alike.append(token)
-        return alike if alike[1:] else []
+        return alike if alike[1:] and is_phrase else []  # as `pie pan` is not
 
     def mend(self, tokens: list[Token], looked_up: list[Token]) -> list[Token]:
         """The tokens, with each word that is neither known nor English replaced, or refused."""

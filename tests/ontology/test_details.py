@@ -41,3 +41,8 @@ def test_a_detail_only_orders(reading, notes, text, meaning, detail):
 )
 def test_what_is_asked_for_outright_or_is_well_seen_is_required(reading, text, meaning):
     assert reading(text) == reading(meaning) == meaning
+
+
+def test_a_detail_that_is_given_a_place_is_required(reading):
+    read = reading("pizza on a plate on the left")
+    assert "plate" in read and "left" in read and "prefer:" not in read

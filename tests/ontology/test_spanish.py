@@ -108,3 +108,8 @@ def test_no_name_hides_a_spanish_word(ontology):
     for name in ontology.concepts.entries:
         meanings = {sense.name for sense in lexicon.tables["es"].get(name.lower(), ())}
         assert not meanings or name in meanings
+
+
+@pytest.mark.parametrize("text", ["pie pan", "hotel patio"])
+def test_english_nouns_that_are_also_spanish_stay_english(notes, text):
+    assert "Spanish" not in notes(text)

@@ -7,7 +7,6 @@ from cbir.renames import RENAMED, follow_renames
 from cbir.words import store
 from cbir.words.models import Word
 from ontology.entries import Entry, Label
-from ontology.extension import extend
 
 RELEASED = (Path(__file__).parent / "released-names.txt").read_text().splitlines()
 
@@ -20,9 +19,10 @@ def test_synonyms_children_and_corrections_follow(db):
     Word.of(Entry("hay", labels=(Label("fodder roll"),))).save()
     Word.of(Entry("charro", parents=("sombrero",), definitions=("black hat",))).save()
     Judgement.objects.create(word="sombrero", correction=True, positive=False)
+    store.current_ontology()  # as a running server has
     follow_renames()
 
-    ontology = extend(store.shipped(), list(store.own_words().values()))
+    ontology = store.current_ontology()
     assert ontology.concept("fodder roll").detectors == ("imagenet:n07802026",)
     assert ontology.concepts.entries["charro"].parents == ("Mexican hat",)
     assert Judgement.objects.get().word == "Mexican hat"
