@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,17 +16,12 @@ from cbir.search.index.snapshot import Index, split
 SEEK_COST = 35  # regions that could be read in turn, in the time it takes to seek one photo's
 STEP = np.float32(1 / ONE)
 
-Listed: TypeAlias = tuple[Rows, Rows, Floats]  # regions' slots, ids and probabilities
+# Regions' slots, ids and probabilities. A slot is a position in the rows that were asked for.
+Listed: TypeAlias = tuple[Rows, Rows, Floats]
 Firsts: TypeAlias = tuple[int, int, int]  # a segment's first slot, row and region id
 
 
-class Found(NamedTuple):
-    slots: Rows  # each region's photo, as a position in the rows that were asked for
-    ids: Rows
-    probabilities: Floats
-
-
-def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float) -> Found:
+def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float) -> Listed:
     """Those that reach `floor`, ordered by photo."""
     asked, least = dict(split(rows, index.starts)), int(floor * ONE)
     first_rows, first_ids = index.starts.tolist(), index.region_starts.tolist()
@@ -38,11 +33,11 @@ def find_regions(index: Index, labels: Collection[str], rows: Rows, floor: float
                 each.append(_seek(by_row, values, own, firsts, least))
             else:
                 each.append(_scan(owners, values, bounds, own, firsts, least))
-    found = Found(*map(np.concatenate, zip(*each, strict=True)))
+    slots, ids, beliefs = map(np.concatenate, zip(*each, strict=True))
     if len(labels) == 1:
-        return found
-    order = np.argsort(found.slots, kind="stable")
-    return Found._make(column.take(order) for column in found)
+        return slots, ids, beliefs
+    order = np.argsort(slots, kind="stable")
+    return slots.take(order), ids.take(order), beliefs.take(order)
 
 
 # Both loops write every region, and step past it only if it is wanted. A branch would cost more.
